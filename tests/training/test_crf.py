@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from biosift.training.networks.crf import CRF
+from biosift.training.tasks.triggers import by_sentence
 from biosift.triggers.decoding import Lattice
 
 NAMES = ["O", "B-x", "I-x", "B-y", "I-y"]
@@ -72,3 +73,23 @@ def test_a_span_has_the_probability_of_the_paths_that_hold_exactly_it(case):
 def test_an_inside_tag_never_opens_a_span_however_strong():
     emissions = np.array([[0, 1, 90, 0, 0], [90, 0, 0, 0, 0], [0, 0, 0, 1, 90]], dtype=float)
     assert Lattice(emissions, np.zeros((5, 5)), [3]).best_path().tolist() == [1, 0, 3]
+
+
+def test_a_teachers_cross_entropy_is_the_loss_expected_over_its_paths(case):
+    sentences, transitions = case
+    random = np.random.default_rng(99)
+    opinions = [random.normal(0, 2, each.shape) for each in sentences]
+    habits = random.normal(0, 1, transitions.shape)
+    expected = 0
+    for student, teacher in zip(sentences, opinions, strict=True):
+        scores = paths(student, transitions)
+        weights = {path: math.exp(score) for path, score in paths(teacher, habits).items()}
+        expected += math.log(sum(map(math.exp, scores.values())))
+        expected -= sum(weights[path] * scores[path] for path in scores) / sum(weights.values())
+
+    crf = CRF(len(NAMES))
+    crf.transitions.data = torch.tensor(transitions)
+    teacher = Lattice(np.concatenate(opinions), habits, LENGTHS)
+    marginals, steps = map(torch.tensor, teacher.expectations())
+    *padded, mask = by_sentence(LENGTHS, torch.tensor(np.concatenate(sentences)), marginals)
+    assert crf.cross_entropy(*padded, steps, mask).item() == pytest.approx(expected, abs=1e-4)

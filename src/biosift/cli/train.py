@@ -81,6 +81,16 @@ def command(
         str | None,
         typer.Option(metavar="MODEL", help="In a final fit, carry over this model's thresholds."),
     ] = None,
+    teacher: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="MODEL", help="A trigger model that labels --unlabelled to learn from."
+        ),
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="INPUT", help="Text for --teacher, in any format that biosift reads."),
+    ] = None,
     overwrite: Annotated[
         bool,
         typer.Option("--overwrite", help="Replace a model or an unfinished run in the folder."),
@@ -92,12 +102,16 @@ def command(
     """Train a model. If it is interrupted, the same command continues it."""
     if sum(map(bool, (dev, dev_fraction, settings_from))) > 1:
         raise typer.BadParameter("Give one of --dev, --dev-fraction and --settings-from.")
+    if bool(teacher) != bool(unlabelled) or (teacher and task != "triggers"):
+        raise typer.BadParameter("--teacher and --unlabelled go together, in `train triggers`.")
     chosen = chosen_recipe(task, recipe, changes or [], encoder=encoder, epochs=epochs, seed=seed)
     with train_extra():
         from biosift.training.data import Sources, task_class
         from biosift.training.run import Options, train
 
-        sources = Sources(data, dev or (), dev_fraction, exclude or (), encoding)
+        sources = Sources(
+            data, dev or (), dev_fraction, exclude or (), encoding, teacher or (), unlabelled or ()
+        )
         typed = shlex.join(["biosift", *sys.argv[1:]])
         fit = train(
             chosen, sources, output, Options(device, threads, overwrite, settings_from, typed)

@@ -25,6 +25,11 @@ def write_card(
         "Licence": "The terms of the training data and of the encoder apply.",
         "Score": "None: the run had no development data.",
     }
+    if data.teachers:
+        names = ", ".join(model.name for model in data.teachers)
+        rows["Data"] += (
+            f", and a draw from {len(data.unlabelled):,} more, model-labelled by {names}"
+        )
     if fit:
         rows["Score"] = (
             f"{task.measure} {fit.score:.3f} on the {len(data.dev):,} development {items}, "

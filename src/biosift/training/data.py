@@ -10,6 +10,9 @@ from random import Random
 from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError
+from biosift.formats import reading
+from biosift.runtime.folder import ModelFolder
+from biosift.text.document import Document
 from biosift.text.fingerprint import fingerprints
 from biosift.training.recipe import Recipe
 from biosift.training.tasks.task import Task
@@ -25,13 +28,18 @@ _TASKS = {
 
 @dataclass(frozen=True, slots=True)
 class Sources:
-    """`exclude` names data that the model will be scored on. Whatever matches it is left out."""
+    """`exclude` names data that the model will be scored on. Whatever matches it is left out.
+
+    `teachers` are trigger models, which label the text in `unlabelled`.
+    """
 
     train: Sequence[Path]
     dev: Sequence[Path] = ()
     dev_fraction: float = 0.0
     exclude: Sequence[Path] = ()
     encoding: str = "utf-8-sig"
+    teachers: Sequence[str] = ()
+    unlabelled: Sequence[Path] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +49,8 @@ class Data:
     train: list[Any]
     dev: list[Any]
     marks: dict[str, set[str]]
+    teachers: Sequence[ModelFolder] = ()
+    unlabelled: Sequence[Document] = ()
 
 
 def task_class(name: str) -> type[Task[Any, Any]]:
@@ -82,7 +92,24 @@ def read_data(recipe: Recipe, sources: Sources) -> Data:
             f"{len(dev):,} items, such as {shared[0]}, so its score would mislead. Remove them, "
             "or give the development set to --exclude too, which drops them from training."
         )
-    return Data(train, dev, {"train": seen, "dev": marks(*dev), "excluded": excluded})
+    groups = {"train": seen, "dev": marks(*dev), "excluded": excluded}
+    teachers = [ModelFolder.open(name, recipe.task) for name in sources.teachers]
+    return Data(train, dev, groups, teachers, _unlabelled(sources, set().union(*groups.values())))
+
+
+def _unlabelled(sources: Sources, annotated: set[str]) -> list[Document]:
+    documents = [
+        Document(each.id, each.text)
+        for path in sources.unlabelled
+        for each in reading.read(path, encoding=sources.encoding)
+        if each.text.strip() and not fingerprints(each.id, each.text) & annotated
+    ]
+    if sources.unlabelled and not documents:
+        raise InputError(
+            f"{', '.join(map(str, sources.unlabelled))}: there is no text here that is not in the "
+            "annotated or excluded data. Give --unlabelled other documents."
+        )
+    return documents
 
 
 def warn_of_parent(data: Data, name: str, trained_on: frozenset[str]) -> None:

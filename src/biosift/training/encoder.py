@@ -67,11 +67,12 @@ def load_start(recipe: Recipe) -> Start:
 
 def _from_parent(parent: ModelFolder, recipe: Recipe) -> Start:
     config = transformers.AutoConfig.for_model(**parent.config.encoder_config)
-    encoder = transformers.AutoModel.from_config(_with_dropout(config, recipe), dtype=torch.float32)
+    encoder = transformers.AutoModel.from_config(_configured(config, recipe), dtype=torch.float32)
     _take_pooler(encoder)
     tensors = {name: torch.tensor(value) for name, value in merged_tensors(parent).items()}
     encoder.load_state_dict({name: tensors.pop(f"encoder.{name}") for name in encoder.state_dict()})
-    heads = tensors if parent.task == recipe.task else {}
+    own = {name: value for name, value in tensors.items() if not name.startswith("encoder.")}
+    heads = own if parent.task == recipe.task else {}
     vocabulary = Vocabulary(tokenizer_json(parent))
     return Start(parent.config.encoder, encoder, vocabulary, parent=parent, heads=heads)
 
@@ -83,7 +84,7 @@ def _from_pretrained(name: str, recipe: Recipe) -> Start:
     if not values:
         raise OSError("it has no config.json.")
     values.setdefault("model_type", "bert")  # BioBERT's MNLI and SQuAD checkpoints lack it
-    config = _with_dropout(transformers.AutoConfig.for_model(**values), recipe)
+    config = _configured(transformers.AutoConfig.for_model(**values), recipe)
     model, report = getattr(transformers, _LOADERS[recipe.task]).from_pretrained(
         name,
         config=config,
@@ -127,7 +128,13 @@ def _vocabulary(name: str, config: Any, where: dict[str, Any]) -> Vocabulary:
     return Vocabulary(tokenizer.backend_tokenizer.to_str())
 
 
-def _with_dropout(config: Any, recipe: Recipe) -> Any:
+def _configured(config: Any, recipe: Recipe) -> Any:
+    if recipe.layers > config.num_hidden_layers:
+        raise InputError(
+            f"{recipe.encoder} has {config.num_hidden_layers} layers, so it cannot keep "
+            f"{recipe.layers}. Lower `layers`."
+        )
+    config.num_hidden_layers = recipe.layers or config.num_hidden_layers
     for key in (*_DROPOUTS, *_ATTENTION_DROPOUTS):
         if hasattr(config, key):
             setattr(config, key, recipe.dropout if key in _DROPOUTS else 0.0)

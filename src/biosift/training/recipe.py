@@ -42,6 +42,7 @@ class Recipe(_Table):
     dropout: Share = 0.1
     averaging: Share = 0.0
     lora_rank: Count = 0
+    layers: Count = 0  # of the encoder, from the lowest; 0 keeps all
     train_embeddings: bool = False
     window: Annotated[int, Field(ge=64, multiple_of=4)] = 192
     batch_tokens: Size = 600
@@ -72,6 +73,7 @@ class TriggerRecipe(Recipe):
     entity_weight: Weight = 0.5
     word_dropout: Share = 0.0
     min_joined: Size = 5
+    unlabelled: Weight = 2.0  # words drawn in each epoch for each annotated one, given teachers
 
 
 class PairRecipe(Recipe):

@@ -21,11 +21,12 @@ from biosift.training.batches import TorchRunner
 from biosift.training.card import write_card
 from biosift.training.checkpoint import CHECKPOINT, Checkpoint
 from biosift.training.data import Data, Sources, read_data, task_class, warn_of_parent
-from biosift.training.encoder import load_start
+from biosift.training.encoder import Start, load_start
 from biosift.training.export import check_folder, export_graph, write_folder
 from biosift.training.loop import Trainer
 from biosift.training.precision import choose_device
-from biosift.training.recipe import Recipe
+from biosift.training.recipe import Recipe, TriggerRecipe
+from biosift.training.tasks.distillation import DistillationTask
 from biosift.training.tasks.task import Fit, Task
 
 _log = logging.getLogger(__name__)
@@ -46,10 +47,17 @@ class Options:
 def make_task(recipe: Recipe, data: Data) -> Task[Any, Any]:
     torch.manual_seed(recipe.seed)
     start = load_start(recipe)
-    if start.parent:
-        warn_of_parent(data, start.parent.name, start.parent.trained_on)
+    for model in _forebears(start, data):
+        warn_of_parent(data, model.name, model.trained_on)
     torch.manual_seed(recipe.seed)
+    if data.teachers and isinstance(recipe, TriggerRecipe):
+        return DistillationTask(recipe, start, data)
     return task_class(recipe.task)(recipe, start, data.train)
+
+
+def _forebears(start: Start, data: Data) -> list[ModelFolder]:
+    """The models through which a run learns of other data."""
+    return [model for model in (start.parent, *data.teachers) if model]
 
 
 def train(recipe: Recipe, sources: Sources, output: Path, options: Options) -> Fit | None:
@@ -125,7 +133,9 @@ def _config(task: Task[Any, Any], data: Data, options: Options) -> Config:
         recipe=task.recipe.values() | {"encoder": parent.name if parent else start.name},
         settings=_carried_settings(task, options),
         splits=task.splits,
-        trained_on=sorted(data.marks["train"] | (parent.trained_on if parent else set())),
+        trained_on=sorted(
+            data.marks["train"].union(*(m.trained_on for m in _forebears(start, data)))
+        ),
     )
 
 
@@ -138,7 +148,8 @@ def _carried_settings(task: Task[Any, Any], options: Options) -> Settings:
 def _run_key(task: Task[Any, Any], data: Data) -> str:
     parent = task.start.parent
     digest = hashlib.sha256(f"{task.recipe.values()} {parent and parent.identity}".encode())
-    for group in (data.train, data.dev):
+    digest.update(" ".join(model.identity for model in data.teachers).encode())
+    for group in (data.train, data.dev, data.unlabelled):
         for item in group:
             # Where a file lies is no part of the data.
             digest.update(ascii(replace(item, meta={}) if hasattr(item, "meta") else item).encode())

@@ -55,6 +55,12 @@ class Lattice:
         for words in reversed(self._columns[1:]):
             self._backward[words - 1] = (ahead[words] * self._backward[words]) @ self._step.T
 
+    def expectations(self) -> tuple[Array, Array]:
+        """Each word's marginals, [words, tags], and the expected count of each step, [from, to]."""
+        words = np.flatnonzero(~self._last)
+        onward = (self._emit / self._scale * self._backward)[words + 1]
+        return self._forward * self._backward, self._forward[words].T @ onward * self._step
+
     def best_path(self) -> Tags:
         marginals = self._forward * self._backward
         likeliest: Tags = marginals.argmax(axis=1)

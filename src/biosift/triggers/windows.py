@@ -74,7 +74,9 @@ class Packer:
         return cls(vocabulary, prefix, room, recipe["pack"], splits)
 
     def lay_out(self, text: str, sentences: Sequence[Span]) -> Layout:
-        by_sentence = [self._words(text, sentence) for sentence in sentences]
+        return self.lay_out_words(text, [self._words(text, sentence) for sentence in sentences])
+
+    def lay_out_words(self, text: str, by_sentence: Sequence[Sequence[Span]]) -> Layout:
         words = list(chain.from_iterable(by_sentence))
         pieces = [self.vocabulary.word(text[start:end]) for start, end in words]
         before = [0, *accumulate(map(len, pieces))]  # pieces before each word

@@ -18,6 +18,17 @@ class CRF(nn.Module):
         """Equation 10 for each sentence. emissions is [sentences, words, tags]; mask ends them."""
         return (self._log_partition(emissions, mask) - self._score(emissions, tags, mask)).float()
 
+    def cross_entropy(
+        self, emissions: Tensor, marginals: Tensor, steps: Tensor, mask: Tensor
+    ) -> Tensor:
+        """The sum of equation 10 over the sentences, as expected over all of a teacher's paths.
+
+        Equation 9 is linear, so this needs only the teacher's marginals, which are zero past a
+        sentence's end, and its expected count of each step, [from, to].
+        """
+        score = (emissions * marginals).sum() + (self.transitions * steps).sum()
+        return (self._log_partition(emissions, mask).sum() - score).float()
+
     def _score(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         """Equation 9."""
         emitted = emissions.gather(2, tags[..., None])[..., 0]  # [sentences, words]

@@ -29,7 +29,7 @@ from biosift.training.tasks.task import Example, Fit, Task
 from biosift.triggers.scoring import TriggerScores, score_triggers
 from biosift.triggers.tagger import UNFITTED, Tagger, score_features
 from biosift.triggers.tags import Tags
-from biosift.triggers.windows import Layout, Packer, passages
+from biosift.triggers.windows import Layout, Packer, Part, passages
 
 _BIASES = np.linspace(-3, 3, 7)
 _LEAST_ROOM = 32  # positions for text: twice the longest word
@@ -43,6 +43,20 @@ class Words:
     lengths: list[int]
     tags: Tags
     entity_tags: Tags | None  # None in a document with no entities, which may be unannotated
+
+
+def sentence_edges(layout: Layout) -> Iterator[tuple[Part, list[int]]]:
+    """Yield each part, with the word numbers at which it starts, changes sentence and ends."""
+    ends = list(accumulate(layout.lengths))
+    for part in layout.parts:
+        first, after = part.first, part.first + len(part.positions)
+        yield part, [first, *(end for end in ends if first < end < after), after]
+
+
+def by_sentence(lengths: Sequence[int], *tensors: Tensor) -> list[Tensor]:
+    """Pad each [words, ...] tensor to [sentences, words, ...], and add the mask."""
+    mask = torch.ones(len(tensors[0]), dtype=torch.bool, device=tensors[0].device)
+    return [pad_sequence(list(t.split(list(lengths))), batch_first=True) for t in (*tensors, mask)]
 
 
 class TriggerTask(Task[Document, Words]):
@@ -109,10 +123,8 @@ class TriggerTask(Task[Document, Words]):
         for layout in self._layouts(document):
             tags = tagging.tags(document.id, triggers, layout)
             entity_tags = entity_tagging.tags(document.id, entities, layout)
-            ends = list(accumulate(layout.lengths))
-            for part in layout.parts:
-                first, after = part.first, part.first + len(part.positions)
-                edges = [first, *(end for end in ends if first < end < after), after]
+            for part, edges in sentence_edges(layout):
+                first, after = edges[0], edges[-1]
                 own = tags[first:after].copy()
                 own[0] -= own[0] > 0 and own[0] % 2 == 0  # a long sentence was cut in a trigger
                 lengths = [right - left for left, right in pairwise(edges)]
@@ -123,24 +135,31 @@ class TriggerTask(Task[Document, Words]):
         return self._examples
 
     def loss(self, batch: Batch, examples: Sequence[Example[Words]]) -> Tensor:
-        ids, device = batch.ids, batch.ids.device
         targets = [example.target for example in examples]
-        rows = np.repeat(np.arange(len(targets)), [len(each.positions) for each in targets])
-        columns = np.concatenate([each.positions for each in targets])
+        states, emissions = self._forward(batch, [each.positions for each in targets])
+        return self._annotated_loss(states, emissions, targets) / len(states)
+
+    def _forward(
+        self, batch: Batch, positions: Sequence[NDArray[np.int64]]
+    ) -> tuple[Tensor, Tensor]:
+        """The words' states, [words, width], and their emissions, [words, tags]."""
+        ids = batch.ids
+        rows = np.repeat(np.arange(len(positions)), [len(each) for each in positions])
+        columns = np.concatenate(positions)
         if self.recipe.word_dropout:
             hidden = torch.rand(len(rows)).numpy() < self.recipe.word_dropout
             ids[rows[hidden], columns[hidden]] = self.vocabulary.unknown
         states = self.network.encode(ids, batch.types, batch.mask)
-        emissions = self.network.head(states)[rows, columns]  # [words, tags]
-        tags = torch.from_numpy(np.concatenate([each.tags for each in targets])).to(device)
+        return states[rows, columns], self.network.head(states)[rows, columns]
 
+    def _annotated_loss(
+        self, states: Tensor, emissions: Tensor, targets: Sequence[Words]
+    ) -> Tensor:
+        device = states.device
+        tags = torch.from_numpy(np.concatenate([each.tags for each in targets])).to(device)
         if self.recipe.crf:
             lengths = [length for each in targets for length in each.lengths]
-            padded = (
-                pad_sequence(list(tensor.split(lengths)), batch_first=True)  # [sentences, words]
-                for tensor in (emissions, tags, torch.ones_like(tags, dtype=torch.bool))
-            )
-            loss: Tensor = self.network.crf(*padded).sum()
+            loss: Tensor = self.network.crf(*by_sentence(lengths, emissions, tags)).sum()
         else:
             loss = nn.functional.cross_entropy(emissions, tags, reduction="sum")
         if self.recipe.entity_weight:
@@ -151,12 +170,12 @@ class TriggerTask(Task[Document, Words]):
                 ]
             )
             loss = loss + self.recipe.entity_weight * nn.functional.cross_entropy(
-                self.auxiliary(states[rows, columns]),
+                self.auxiliary(states),
                 torch.from_numpy(wanted).to(device),
                 ignore_index=-1,
                 reduction="sum",
             )
-        return loss / len(tags)
+        return loss
 
     def fit(self, runner: Runner, dev: Sequence[Document]) -> Fit:
         gold = [replace(document, id=str(n)) for n, document in enumerate(dev)]

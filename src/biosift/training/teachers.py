@@ -1,0 +1,54 @@
+"""Trigger models that label plain text for a student, as it trains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from biosift.errors import ModelError
+from biosift.runtime.folder import ModelFolder
+from biosift.runtime.model import Model
+from biosift.runtime.weights import own_tensor
+from biosift.text.document import Span
+from biosift.triggers.decoding import Array, Lattice
+from biosift.triggers.tags import event_types, tag_names
+from biosift.triggers.windows import Packer
+
+
+@dataclass(frozen=True, slots=True)
+class Unlabelled:
+    """The words that one of the student's windows tags, by sentence."""
+
+    text: str
+    sentences: Sequence[Sequence[Span]]
+
+
+class Teacher:
+    """It has its own tokeniser and windows, but uses the student's words and tags."""
+
+    def __init__(self, folder: ModelFolder, labels: Sequence[str], threads: int) -> None:
+        config = folder.config
+        if unknown := set(event_types(labels)) - set(event_types(config.labels)):
+            raise ModelError(
+                f"The teacher {folder.name} does not know {', '.join(sorted(unknown))}, and would "
+                "teach that they never occur. Train it on your annotations first."
+            )
+        self._model = Model.load(folder, threads=threads, device="cpu")
+        self._packer = Packer.of(self._model.vocabulary, config.labels, config.recipe, {})
+        theirs = {tag: n for n, tag in enumerate(tag_names(config.labels))}
+        self._known = np.array([tag in theirs for tag in tag_names(labels)])
+        self._tags = [theirs.get(tag, 0) for tag in tag_names(labels)]
+        self._transitions = own_tensor(folder, "crf.transitions")[np.ix_(self._tags, self._tags)]
+
+    def expectations(self, texts: Sequence[Unlabelled]) -> tuple[Array, Array]:
+        """Each word's marginals, [words, tags], and the expected count of each step, [from, to]."""
+        parts = [
+            part for t in texts for part in self._packer.lay_out_words(t.text, t.sentences).parts
+        ]
+        outputs = self._model.run([part.window for part in parts])
+        emissions = np.concatenate(
+            [output[part.positions] for part, output in zip(parts, outputs, strict=True)]
+        )
+        emissions = np.where(self._known, emissions[:, self._tags], -np.inf)
+        lengths = [len(sentence) for each in texts for sentence in each.sentences]
+        return Lattice(emissions, self._transitions, lengths).expectations()
