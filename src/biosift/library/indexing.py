@@ -11,6 +11,7 @@ from biosift.library import schema, tables
 from biosift.library.merging import Merger
 from biosift.library.store import Library
 from biosift.library.tagging import OneModel, untagged
+from biosift.library.upgrading import upgrade
 from biosift.runtime.folder import ModelName
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document
@@ -55,6 +56,8 @@ def index(
     """
     counts: Counter[str] = Counter()
     with schema.writing(library.path) as connection:
+        if triggers:
+            upgrade(connection, model, threads, device, advance)
         merger = Merger(connection)
         tagger = OneModel(
             tables.trigger_model(connection), model if triggers else None, threads, device

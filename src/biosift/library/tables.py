@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from biosift.formats.writers.jsonl import dumps
 from biosift.library.identity import Keys, year
 from biosift.library.terms import words
-from biosift.text.document import Document, Entity, Span, Trigger
+from biosift.text.document import Document, Entity, Trigger
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,15 +79,20 @@ def insert(connection: Connection, document: Document, keys: Keys) -> int:
         "INSERT INTO sentences (document, start, end) VALUES (?, ?, ?)",
         ((number, *span) for span in document.sentences),
     )
-    numbers = _index_words(connection, number, document.text, forget=False)
-    connection.executemany(
-        "INSERT OR IGNORE INTO triggers VALUES (?, ?, ?, ?, ?)",
-        (
-            (numbers[_sentence_at(document.sentences, t.start)], t.start, t.end, t.type, t.score)
-            for t in document.triggers
-        ),
-    )
+    _index_words(connection, number, document.text, forget=False)
+    _insert_triggers(connection, number, document.triggers)
     return number
+
+
+def retag(connection: Connection, number: int, document: Document) -> None:
+    """Replace the triggers and the metadata of a document whose text stays."""
+    connection.execute(
+        "DELETE FROM triggers WHERE sentence IN (SELECT number FROM sentences WHERE document = ?)",
+        (number,),
+    )
+    meta = dumps(dict(document.meta))
+    connection.execute("UPDATE documents SET meta = ? WHERE number = ?", (meta, number))
+    _insert_triggers(connection, number, document.triggers)
 
 
 def describe(connection: Connection, number: int, document: Document, keys: Keys) -> None:
@@ -110,7 +115,7 @@ def _description(document: Document) -> tuple[int | None, bool, str, str]:
     return year(document), "model" in document.meta, dumps(dict(document.meta)), dumps(entities)
 
 
-def _index_words(connection: Connection, document: int, text: str, *, forget: bool) -> list[int]:
+def _index_words(connection: Connection, document: int, text: str, *, forget: bool) -> None:
     rows = [
         (number, " ".join(words(text[start:end])))
         for number, start, end in sentences(connection, document)
@@ -121,8 +126,15 @@ def _index_words(connection: Connection, document: int, text: str, *, forget: bo
             f"INSERT INTO {table} ({table}, rowid, words) VALUES (?, ?, ?)",
             (("delete" if forget else None, *value) for value in values),
         )
-    return [number for number, _ in rows]
 
 
-def _sentence_at(spans: Sequence[Span], offset: int) -> int:
-    return max(bisect_right(spans, offset, key=lambda span: span[0]) - 1, 0)
+def _insert_triggers(connection: Connection, document: int, triggers: Sequence[Trigger]) -> None:
+    rows = sentences(connection, document)
+
+    def sentence_at(offset: int) -> int:
+        return rows[max(bisect_right(rows, offset, key=lambda row: row[1]) - 1, 0)][0]
+
+    connection.executemany(
+        "INSERT OR IGNORE INTO triggers VALUES (?, ?, ?, ?, ?)",
+        ((sentence_at(t.start), t.start, t.end, t.type, t.score) for t in triggers),
+    )

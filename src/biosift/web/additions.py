@@ -77,3 +77,5 @@ class Addition:
 
     def _advance(self, stored: int) -> None:
         self._done += stored
+        if not stored and self._task.stop.is_set():  # an upgrade reads no document to stop at
+            raise Stopped
