@@ -25,14 +25,16 @@ def main(arguments):
         hits = rerank(question.body, pool(library, question), scorer).snippets
         return [Snippet(hit.passage.text, hit.document.id) for hit in hits]
 
-    def figures(snippets_of):
+    def figures(snippets_of, ordered):
         responses = (
-            Response.from_answer(q, answerer.answer(q.body, snippets_of(q), type=q.type))
+            Response.from_answer(
+                q, answerer.answer(q.body, snippets_of(q), type=q.type, ordered=ordered)
+            )
             for q in questions
         )
         return score_answers(questions, responses).figures
 
-    gold, ours = figures(lambda question: question.snippets), figures(retrieved)
+    gold, ours = figures(lambda question: question.snippets, True), figures(retrieved, False)
     print(f"{len(questions)} questions of {arguments.year}b")
     print(f"{'measure':18}{'gold':>7}{'retrieved':>11}{'ratio':>7}")
     for group, name in MEASURES:

@@ -1,6 +1,7 @@
 """What happens between a network's outputs and an answer, with the outputs written by hand."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -79,6 +80,14 @@ def test_a_sentence_gains_from_holding_a_confident_exact_answer(confidence, best
     candidates = ideal.Candidates(asked, sentences(asked), np.array([0.4, 0.3]), exact)
     settings = {"ranking": {"score": 5.0, "holds factoid": 1.0}}
     assert candidates.answer(settings, 1).text == texts[best]
+
+
+@pytest.mark.parametrize("feature", [{"place": -2.0}, {"first snippet": 2.0}])
+@pytest.mark.parametrize(("ordered", "best"), [(True, "It grew."), (False, "It shrank.")])
+def test_an_early_sentence_gains_only_if_the_order_means_something(feature, ordered, best):
+    asked = replace(question("It grew.", "It shrank."), ordered=ordered)
+    candidates = ideal.Candidates(asked, sentences(asked), np.array([0.3, 0.4]))
+    assert candidates.answer({"ranking": {"score": 5.0} | feature}, 1).text == best
 
 
 def test_an_ideal_answer_keeps_to_200_words():

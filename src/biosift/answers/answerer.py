@@ -1,6 +1,7 @@
 """The public face of question answering."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from threading import Lock
 from typing import Self
 
@@ -72,14 +73,16 @@ class Answerer:
         *,
         type: QuestionType | None = None,
         sentences: Length = "auto",
+        ordered: bool = True,
     ) -> Answer:
         """Without `type`, it is told from the wording. `sentences` is the ideal answer's length.
 
-        With no snippets, the answer is empty and its confidence is 0.
+        The ideal answer favours early snippets, unless `ordered` is false, as it should be for the
+        results of a search. With no snippets, the answer is empty and its confidence is 0.
         """
         if sentences != "auto" and not (isinstance(sentences, int) and sentences > 0):
             raise InputError(f'sentences must be "auto", or 1 or more, not {sentences!r}.')
-        asked = _question(question, snippets, type)
+        asked = replace(_question(question, snippets, type), ordered=ordered)
         if not asked.snippets:
             return Answer(question, asked.type, (), "", 0.0)
         exact, network = self._exact(asked), self._network("ideal")

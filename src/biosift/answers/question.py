@@ -16,7 +16,7 @@ class Snippet:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """The last three fields are the experts' answers, and are empty in a test set."""
+    """`yes`, `entries` and `ideal_answers` are the experts' answers, and empty in a test set."""
 
     id: str
     body: str
@@ -26,3 +26,4 @@ class Question:
     yes: bool | None = None
     entries: tuple[tuple[str, ...], ...] = ()  # each is its synonyms; a factoid has one entry
     ideal_answers: tuple[str, ...] = ()
+    ordered: bool = True  # a person chose the snippets' order; experts put their source first

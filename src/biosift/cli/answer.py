@@ -97,7 +97,9 @@ def command(
                 (found.snippets, found.documents) if found else (question.snippets, ())
             )
             try:
-                answer = answerer.answer(body, snippets, type=type, sentences=length)
+                answer = answerer.answer(
+                    body, snippets, type=type, sentences=length, ordered=not found
+                )
             except InputError as error:
                 _warn(f"{where} has only a placeholder for an answer. {error}")
                 answer, skipped = answerer.answer("?", [], type=type), skipped + 1

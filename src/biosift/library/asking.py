@@ -75,7 +75,7 @@ class Asker:
             excerpt(papers[hit.document.number], hit.passage.start, hit.passage.end) for hit in hits
         ]
         if is_answered:
-            answer = self._answerer.answer(question, _snippets(hits), type=type)
+            answer = self._answerer.answer(question, _snippets(hits), type=type, ordered=False)
             reply = _cited(answer, sentences)
         else:
             reply = Reply(question, type, answered=False, closest=tuple(map(Citation, sentences)))

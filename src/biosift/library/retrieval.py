@@ -14,7 +14,7 @@ SMALL, LARGE = 10, 34_000  # documents in the libraries that declining was fitte
 _RERANKED, _SURE_DOCUMENTS = 40, 15  # sentences; and documents whose best one is among them
 _COVERAGE_WEIGHT = 4.0  # of a sentence's own keywords, beside its document's log-odds
 _SENTENCE_WEIGHT = 0.2  # of the cross-encoder's log-odds, between sentences of one document
-_SNIPPETS = 16
+_SNIPPETS = 8
 _SNIPPET_MARGIN = 3.0  # log-odds below the best sentence
 
 Scorer = Callable[[str, Sequence[str]], Iterable[float]]
