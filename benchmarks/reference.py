@@ -12,7 +12,7 @@ def onnx_runner(folder, threads=None):
     return Model(prepare(folder, "fp32"), threads=threads)
 
 
-def torch_runner(folder):
+def torch_runner(folder, **changes):
     """It pads windows of like length into batches, as a careful script would."""
     from biosift.training.batches import TorchRunner
     from biosift.training.encoder import load_start
@@ -20,7 +20,8 @@ def torch_runner(folder):
     from biosift.training.networks.pairs import PairScorer, SpanScorer
     from biosift.training.recipe import load_recipe
 
-    recipe = load_recipe(folder.task, None, folder.config.recipe | {"encoder": str(folder.path)})
+    values = folder.config.recipe | changes | {"encoder": str(folder.path)}
+    recipe = load_recipe(folder.task, None, values)
     start = load_start(recipe)
     if folder.task == "triggers":
         network = BioLSL(start.encoder, start.vocabulary, folder.labels, recipe)

@@ -23,11 +23,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--model", default="cg")
+    parser.add_argument("--others", nargs="*", default=["cg-fast"], help="more of biosift's models")
     parser.add_argument("--peers", nargs="*", default=["pipeline", "paper", "limit"])
     options = parser.parse_args()
     gold = read_corpus(options.corpus)
     types = {trigger.type for document in gold for trigger in document.triggers}
     command = ("-m", "biosift", "triggers", "-m", options.model)
+
+    def f1_of(output):
+        predicted = read_predictions(output, {document.id: document for document in gold})
+        return score_triggers(gold, predicted, types=types).f1
 
     def row(name, seconds, megabytes, f1, remark=""):
         score = f"F1 {f1:.4f}" if f1 else " " * 9
@@ -43,10 +48,13 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "predicted.jsonl")
         ours, megabytes, _ = measured(*command, options.corpus, "-o", output)
-        predicted = read_predictions(output, {document.id: document for document in gold})
-        row("biosift", ours, megabytes, score_triggers(gold, predicted, types=types).f1)
+        row("biosift", ours, megabytes, f1_of(output))
         one = measured(*command, options.corpus, "-o", output, "--threads", 1)
         row("biosift, one thread", *one[:2], None)
+        for name in options.others:
+            measured("-m", "biosift", "models", "download", name)
+            other = measured(*command[:-1], name, options.corpus, "-o", output)
+            row(f"biosift, {name}", *other[:2], f1_of(output))
     for peer in options.peers:
         _, megabytes, printed = measured(_PEERS, peer, options.model, options.corpus)
         row(peer, megabytes=megabytes, **json.loads(printed))

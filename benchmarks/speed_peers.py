@@ -37,7 +37,7 @@ def timed(function, *arguments):
 
 
 def pipeline(folder, documents):
-    """It gets the model's encoder and first head, so it finds about as much. It has no prefix."""
+    """It gets the model's encoder and first head, so it finds about as much."""
     import transformers
 
     network = torch_runner(folder).network
@@ -80,8 +80,9 @@ def pipeline(folder, documents):
 
 
 def paper(folder, documents):
-    runner, config = torch_runner(folder), folder.config
-    recipe = config.recipe | {"pack": False}
+    """The model's weights, with the paper's label prefix before each sentence."""
+    runner, config = torch_runner(folder, label_prefix=True), folder.config
+    recipe = config.recipe | {"pack": False, "label_prefix": True, "window": 192}
     packer = Packer.of(runner.vocabulary, config.labels, recipe, config.splits)
     tagger = Tagger(config.labels, own_tensor(folder, "crf.transitions"), config.settings)
 
