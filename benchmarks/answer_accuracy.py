@@ -1,9 +1,11 @@
 """Score the bundled answer models on one year of BioASQ, through the command.
 
-    python benchmarks/answer_accuracy.py BIOASQ YEAR [--batches N...] [--fp32] [-- OPTION...]
+    python benchmarks/answer_accuracy.py BIOASQ YEAR [--batches N...] [--fp32] [--joined]
+        [-- OPTION...]
 
 The command sees no gold answer. OPTIONs go to `biosift answer`. `--fp32` runs the same weights
-unquantised, through the Python API.
+unquantised, through the Python API. BioASQ has no abstracts, so `--joined` gives `--abstracts` a
+stand-in: all the snippets that any question has from each paper.
 """
 
 import argparse
@@ -13,6 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from library_collection import snippet_documents
 from reference import answerer_on, onnx_runner
 
 from biosift.answers.bioasq import read_question_files
@@ -31,13 +34,17 @@ MEASURES = {
 _GIVEN = ("id", "type", "body", "documents", "snippets")
 
 
-def by_command(files, options):
+def by_command(files, options, abstracts):
     """Return the responses, and each question's exact answers with their confidences."""
     records = [q for file in files for q in json.loads(file.read_bytes())["questions"]]
     questions = [{key: q[key] for key in _GIVEN if key in q} for q in records]
     with tempfile.TemporaryDirectory() as scratch:
         testset, output = Path(scratch, "testset.json"), Path(scratch, "submission.json")
         testset.write_text(json.dumps({"questions": questions}), encoding="utf-8")
+        if abstracts:
+            lines = (json.dumps({"id": each.id, "text": each.text}) + "\n" for each in abstracts)
+            (joined := Path(scratch, "abstracts.jsonl")).write_text("".join(lines), "utf-8")
+            options = [*options, "--abstracts", joined]
         command = ["biosift", "answer", testset, "--explain", "-o", output, *options]
         subprocess.run([sys.executable, "-m", *command], check=True)
         explained = json.loads(output.read_bytes())["questions"]
@@ -81,6 +88,7 @@ def main():
     parser.add_argument("options", nargs="*")
     parser.add_argument("--batches", nargs="+", default=["?"])
     parser.add_argument("--fp32", action="store_true")
+    parser.add_argument("--joined", action="store_true")
     arguments = parser.parse_intermixed_args()
     patterns = (f"{arguments.year}B{batch}_golden.json" for batch in arguments.batches)
     files = sorted(file for pattern in patterns for file in arguments.bioasq.glob(pattern))
@@ -90,7 +98,8 @@ def main():
         answers = ((q, answerer.answer(q.body, q.snippets, type=q.type)) for q in questions)
         responses = [Response.from_answer(*pair) for pair in answers]
     else:
-        responses, explanations = by_command(files, arguments.options)
+        abstracts = snippet_documents(arguments.bioasq) if arguments.joined else []
+        responses, explanations = by_command(files, arguments.options, abstracts)
         report_calibration(questions, responses, explanations)
     report(f"{len(questions)} questions", questions, responses, with_intervals=True)
     for file in files:

@@ -22,10 +22,10 @@ def read_years(folder, years):
     )
 
 
-def snippet_documents(folder):
+def snippet_documents(folder, years=range(1, 11)):
     """One document a PMID, with a line for each snippet that is not part of a longer one."""
     found = defaultdict(dict)
-    for question in read_years(folder, range(1, 11)):
+    for question in read_years(folder, years):
         for snippet in question.snippets:
             if snippet.document:
                 found[snippet.document][" ".join(snippet.text.split())] = None

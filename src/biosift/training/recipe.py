@@ -89,6 +89,7 @@ class IdealRecipe(PairRecipe):
 
 class YesNoRecipe(PairRecipe):
     pooler: bool = True
+    swapped: Weight = 0.0  # false questions made by a swap of words, for each real "no" example
 
 
 class SpanRecipe(PairRecipe):
