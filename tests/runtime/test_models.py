@@ -79,7 +79,7 @@ def test_a_model_of_another_task_is_refused():
 def test_models_lists_and_downloads(cli):
     assert cli("models", "download", "cg").status == 0
     rows = {line.split()[0]: line for line in cli("models").out.splitlines()[1:]}
-    assert set(rows) == {"cg", "genia", "mlee", "ideal", "yesno", "spans", "rerank"}
+    assert set(rows) == {"cg", "cg-fast", "genia", "mlee", "ideal", "yesno", "spans", "rerank"}
     assert "40 types" in rows["cg"] and rows["cg"].endswith("yes")
     assert "There is no model nothing" in cli("models", "download", "nothing").err
 

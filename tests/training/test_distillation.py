@@ -76,11 +76,14 @@ def test_an_epoch_draws_its_share_of_the_text_anew(quick, teacher, annotated, te
     assert set(first) != set(second)
 
 
-def test_a_teacher_that_lacks_a_type_is_refused(cli, flags, teacher, make_corpus, texts, tmp_path):
-    data = make_corpus(GENES[:2], {"not": "Negation"})
+@pytest.mark.parametrize(("known", "status"), [({}, 1), ({"induces": "Up"}, 0)])
+def test_a_teacher_that_lacks_types_is_named_and_one_that_lacks_all_is_refused(
+    cli, flags, teacher, make_corpus, texts, tmp_path, known, status
+):
+    data = make_corpus(GENES[:2], {"not": "Negation"} | known)
     taught = ["--teacher", teacher, "--unlabelled", texts]
     result = cli("train", "triggers", data, *taught, "-o", tmp_path / "out", *flags)
-    assert (result.status, "teacher does not know Negation" in result.err) == (1, True)
+    assert (result.status, "teacher does not know Negation" in result.err) == (status, True)
 
 
 @pytest.mark.parametrize(

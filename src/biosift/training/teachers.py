@@ -1,11 +1,12 @@
 """Trigger models that label plain text for a student, as it trains."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from biosift.errors import ModelError
+from biosift.errors import BiosiftWarning, ModelError
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.model import Model
 from biosift.runtime.weights import own_tensor
@@ -29,10 +30,13 @@ class Teacher:
     def __init__(self, folder: ModelFolder, labels: Sequence[str], threads: int) -> None:
         config = folder.config
         if unknown := set(event_types(labels)) - set(event_types(config.labels)):
-            raise ModelError(
-                f"The teacher {folder.name} does not know {', '.join(sorted(unknown))}, and would "
-                "teach that they never occur. Train it on your annotations first."
+            message = (
+                f"The teacher {folder.name} does not know {', '.join(sorted(unknown))}, so it "
+                "teaches that they never occur. Train it on your annotations first."
             )
+            if len(unknown) == len(event_types(labels)):
+                raise ModelError(message)
+            warnings.warn(message, BiosiftWarning, stacklevel=2)
         self._model = Model.load(folder, threads=threads, device="cpu")
         self._packer = Packer.of(self._model.vocabulary, config.labels, config.recipe, {})
         theirs = {tag: n for n, tag in enumerate(tag_names(config.labels))}
