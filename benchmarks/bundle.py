@@ -31,7 +31,6 @@ _BY_MLEE = (
     f"{_TAUGHT} --teacher runs/mlee-alone --teacher runs/mlee-small --teacher runs/mlee-large"
 )
 _ON_8B = f"--dev BIOASQ:8 --exclude BIOASQ:8 {_UNSEEN}"
-_SWAPPED = "--set snippets=6 --set swapped=0.7"
 _FINAL = "--seed 1 --set head_learning_rate=1e-3"
 # A step whose name ends in -dev chooses thresholds on held-out data. The next carries them over.
 STEPS = {
@@ -56,16 +55,14 @@ STEPS = {
     "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set unlabelled=0.5 "
     "--set learning_rate=8e-5",
     "ideal-dev": f"ideal BIOASQ:3-7 {_ON_8B}",
-    "yesno-first": f"yesno BIOASQ:1-7 {_ON_8B}",
-    "yesno-dev": f"yesno BIOASQ:1-7 {_ON_8B} {_SWAPPED} --encoder runs/yesno-first --seed 1 "
-    "--set learning_rate=2e-5",
+    "yesno-dev": f"yesno BIOASQ:1-7 {_ON_8B}",
     "spans-first": f"spans BIOASQ:1-7 {_ON_8B}",
     "spans-dev": f"spans BIOASQ:1-7 {_ON_8B} --encoder runs/spans-first --seed 1 "
     "--set learning_rate=3e-5 --set head_learning_rate=3e-4",
     **{
         task: f"{task} BIOASQ:8 --encoder runs/{task}-dev --settings-from runs/{task}-dev "
         f"{_UNSEEN} --set learning_rate={rate} --set head_learning_rate=1e-4"
-        for task, rate in (("ideal", 3e-5), ("yesno", f"1.5e-5 {_SWAPPED}"), ("spans", 2e-5))
+        for task, rate in (("ideal", 3e-5), ("yesno", 1.5e-5), ("spans", 2e-5))
     },
     "rerank": "ideal BIOASQ:1 --recipe rerank",
 }

@@ -89,7 +89,6 @@ class IdealRecipe(PairRecipe):
 
 class YesNoRecipe(PairRecipe):
     pooler: bool = True
-    swapped: Weight = 0.0  # false questions made by a swap of words, for each real "no" example
 
 
 class SpanRecipe(PairRecipe):

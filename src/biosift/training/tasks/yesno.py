@@ -1,8 +1,6 @@
 """Training the yes/no classifier, on BioASQ questions or on NLI pairs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -14,14 +12,12 @@ from biosift.answers.submission import Response
 from biosift.answers.yesno import UNFITTED, Votes
 from biosift.errors import InputError
 from biosift.runtime.model import Runner
-from biosift.runtime.vocabulary import Window
 from biosift.statistics.calibration import Logistic
 from biosift.training.batches import Batch
 from biosift.training.encoder import Start
 from biosift.training.networks.pairs import PairScorer
 from biosift.training.recipe import YesNoRecipe
 from biosift.training.tasks.questions import QuestionTask, figure, read_questions_with
-from biosift.training.tasks.swaps import Swaps
 from biosift.training.tasks.task import Example, Fit
 
 _NLI_SCALE = 0.4  # an NLI model is far surer of a statement than it should be of a question
@@ -46,8 +42,13 @@ class YesNoTask(QuestionTask[bool]):
                     theirs[rows["entailment"]] - theirs[rows["contradiction"]]
                 )
         self.inherit_heads()
-        self._swaps = Swaps(items)
-        self._questions = [(each, [passage.text for passage in chunks(each)]) for each in items]
+        self._questions = [
+            [
+                Example([pair.window], bool(question.yes))
+                for pair in self.pairs(question, [passage.text for passage in chunks(question)])
+            ]
+            for question in items
+        ]
 
     @staticmethod
     def read(paths: Sequence[Path], recipe: YesNoRecipe, encoding: str) -> list[Question]:
@@ -55,23 +56,12 @@ class YesNoTask(QuestionTask[bool]):
 
     def examples(self, random: Random) -> list[Example[bool]]:
         """As many of each class. The larger is thinned evenly over its questions."""
-        sides: dict[bool, list[tuple[int, float, Question, str, Window]]] = {True: [], False: []}
-        for question, texts in self._questions:
-            for turn, pair in enumerate(self.draw(self.pairs(question, texts), random)):
-                drawn = turn, random.random(), question, texts[pair.passage], pair.window
-                sides[bool(question.yes)].append(drawn)
-        yes, no = (sorted(side, key=lambda each: each[:2]) for side in sides.values())
-        made = (
-            self.pairs(replace(question, body=body), [text])[0].window
-            for _, _, question, text, _ in yes
-            if (body := self._swaps.falsify(question, text, random))
-        )
-        noes = [*(each[-1] for each in no), *islice(made, round(self.recipe.swapped * len(no)))]
-        size = min(len(yes), len(noes))
-        return [
-            *(Example([each[-1]], True) for each in yes[:size]),
-            *(Example([window], False) for window in noes[:size]),
-        ]
+        sides: dict[bool, list[tuple[int, float, Example[bool]]]] = {True: [], False: []}
+        for examples in self._questions:
+            for turn, example in enumerate(self.draw(examples, random)):
+                sides[example.target].append((turn, random.random(), example))
+        size = min(map(len, sides.values()))
+        return [each[2] for side in sides.values() for each in sorted(side)[:size]]
 
     def loss(self, batch: Batch, examples: Sequence[Example[bool]]) -> Tensor:
         logits = self.network(batch.ids, batch.types, batch.mask).flatten()
