@@ -129,6 +129,8 @@ def _index_words(connection: Connection, document: int, text: str, *, forget: bo
 
 
 def _insert_triggers(connection: Connection, document: int, triggers: Sequence[Trigger]) -> None:
+    if not triggers:
+        return
     rows = sentences(connection, document)
 
     def sentence_at(offset: int) -> int:
