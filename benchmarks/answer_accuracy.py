@@ -18,9 +18,9 @@ from pathlib import Path
 from library_collection import snippet_documents
 from reference import answerer_on, onnx_runner
 
-from biosift.answers.bioasq import read_question_files
-from biosift.answers.scoring import judge_entries, said_yes, score_answers
-from biosift.answers.submission import Response, read_submission
+from biosift.answers.bioasq.questions import read_question_files
+from biosift.answers.bioasq.submission import Response, read_submission
+from biosift.evaluation.answer_scores import judge_entries, said_yes, score_answers
 from biosift.statistics.bootstrap import intervals
 from biosift.statistics.calibration import calibration_error
 

@@ -15,7 +15,7 @@ from measuring import measured
 def on_torch(testset):
     from reference import answerer_on, torch_runner
 
-    from biosift.answers.bioasq import read_question_files
+    from biosift.answers.bioasq.questions import read_question_files
 
     answerer, questions = answerer_on(torch_runner), read_question_files([Path(testset)])
     start = time.perf_counter()

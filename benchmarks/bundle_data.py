@@ -9,7 +9,7 @@ from random import Random
 
 from library_collection import snippet_documents
 
-from biosift.formats.standoff import read_corpus
+from biosift.formats.readers.standoff import read_corpus
 from biosift.text.words import split_words
 
 _WORDS = 600_000

@@ -8,10 +8,10 @@ Both sides are told the question's type and never decline, as in `biosift answer
 from library_collection import CachedScorer, chosen_questions, pool, scoring_parser, snippet_library
 
 from biosift.answers.answerer import Answerer
+from biosift.answers.bioasq.submission import Response
 from biosift.answers.question import Snippet
-from biosift.answers.scoring import score_answers
-from biosift.answers.submission import Response
-from biosift.library.retrieval import rerank
+from biosift.evaluation.answer_scores import score_answers
+from biosift.library.retrieval.ranking import rerank
 
 MEASURES = (("yesno", "macro_f1"), ("factoid", "mrr"), ("list", "f1"), ("ideal", "su4_f1"))
 

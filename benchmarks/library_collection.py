@@ -7,11 +7,12 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
-from biosift.answers.bioasq import read_question_files
-from biosift.answers.rerank import Reranker
-from biosift.library import candidates, schema
+from biosift.answers.bioasq.questions import read_question_files
+from biosift.answers.models.rerank import Reranker
 from biosift.library.indexing import index
-from biosift.library.store import Library
+from biosift.library.library import Library
+from biosift.library.retrieval import candidates
+from biosift.library.store import schema
 from biosift.runtime.folder import ModelFolder
 from biosift.text.document import Document
 

@@ -21,13 +21,13 @@ from library_collection import (
     without,
 )
 
-from biosift.library import weights as package
 from biosift.library.indexing import index
-from biosift.library.keywords import keywords
-from biosift.library.retrieval import SMALL, rerank
-from biosift.library.store import Library
-from biosift.library.terms import stems, words
-from biosift.library.weights import MODELS, Weights
+from biosift.library.library import Library
+from biosift.library.retrieval import weights as package
+from biosift.library.retrieval.keywords import keywords
+from biosift.library.retrieval.ranking import SMALL, rerank
+from biosift.library.retrieval.weights import MODELS, Weights
+from biosift.library.store.terms import stems, words
 from biosift.statistics.calibration import Logistic
 
 WRONGLY_DECLINED = 0.08  # under the target of 0.10 by more than a standard error

@@ -16,7 +16,7 @@ from library_collection import (
     without,
 )
 
-from biosift.library.retrieval import rerank
+from biosift.library.retrieval.ranking import rerank
 from biosift.statistics.bootstrap import Tally, compare, intervals
 
 BOOTSTRAP = {"resamples": 10_000, "seed": 0}

@@ -15,7 +15,7 @@ from library_collection import chosen_questions, relevant, scoring_parser, snipp
 
 from biosift.library.asking import Asker
 from biosift.library.indexing import index
-from biosift.library.store import Library
+from biosift.library.library import Library
 from biosift.text.document import Document
 from biosift.text.sentences import split_sentences
 

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from biosift.answers import question_type
-from biosift.answers.bioasq import read_question_files
-from biosift.answers.question_type import TYPES, classify, detect_type, features
+from biosift.answers.bioasq.questions import read_question_files
+from biosift.answers.models import question_type
+from biosift.answers.models.question_type import TYPES, classify, detect_type, features
 from biosift.statistics.bootstrap import Tally, intervals
 
 PENALTY, MIN_COUNT = 3.0, 5  # chosen with `select`

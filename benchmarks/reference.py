@@ -1,7 +1,7 @@
 """A model folder's network in fp32, on PyTorch or ONNX Runtime, to compare the product with."""
 
 from biosift.answers.answerer import Answerer
-from biosift.answers.network import Network
+from biosift.answers.models.network import Network
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.model import Model, prepare
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from measuring import measured
 
-from biosift.formats.standoff import read_corpus, read_predictions
-from biosift.triggers.scoring import score_triggers
+from biosift.evaluation.trigger_scores import score_triggers
+from biosift.formats.readers.standoff import read_corpus, read_predictions
 
 _PEERS = Path(__file__).with_name("speed_peers.py")
 

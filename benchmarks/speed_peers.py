@@ -16,16 +16,16 @@ import numpy as np
 from reference import torch_runner
 
 from biosift import Trigger
-from biosift.formats.standoff import read_corpus
+from biosift.evaluation.trigger_scores import score_triggers
+from biosift.events.tagger import Tagger
+from biosift.events.tags import tag_names
+from biosift.events.windows import Packer
+from biosift.formats.readers.standoff import read_corpus
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.hardware import thread_count
 from biosift.runtime.model import Model, prepare
 from biosift.runtime.weights import own_tensor
 from biosift.text.sentences import split_sentences
-from biosift.triggers.scoring import score_triggers
-from biosift.triggers.tagger import Tagger
-from biosift.triggers.tags import tag_names
-from biosift.triggers.windows import Packer
 
 _TRIED = 24  # documents on which the pipeline's settings are chosen
 

@@ -16,11 +16,11 @@ from pathlib import Path
 from reference import onnx_runner
 
 from biosift import Trigger, TriggerDetector
-from biosift.formats.standoff import read_corpus
+from biosift.evaluation.trigger_scores import MLEE_19, score_triggers
+from biosift.evaluation.triggers import evaluate_triggers
+from biosift.formats.readers.standoff import read_corpus
 from biosift.runtime.folder import ModelFolder
 from biosift.text.words import split_words
-from biosift.triggers.evaluation import evaluate_triggers
-from biosift.triggers.scoring import MLEE_19, score_triggers
 
 
 def word_list(train, documents):

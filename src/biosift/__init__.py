@@ -10,19 +10,29 @@ if TYPE_CHECKING:
     from biosift.answers.answer import Answer as Answer
     from biosift.answers.answerer import Answerer as Answerer
     from biosift.errors import BiosiftError as BiosiftError
-    from biosift.formats.reading import read as read
+    from biosift.errors import BiosiftWarning as BiosiftWarning
+    from biosift.events.detector import TriggerDetector as TriggerDetector
+    from biosift.events.extractor import Extractor as Extractor
+    from biosift.formats.readers import read as read
+    from biosift.text.annotations import Entity as Entity
+    from biosift.text.annotations import Event as Event
+    from biosift.text.annotations import Relation as Relation
     from biosift.text.document import Document as Document
     from biosift.text.document import Trigger as Trigger
-    from biosift.triggers.detector import TriggerDetector as TriggerDetector
 
 _HOMES = {
     "Answer": "answers.answer",
     "Answerer": "answers.answerer",
     "BiosiftError": "errors",
+    "BiosiftWarning": "errors",
     "Document": "text.document",
+    "Entity": "text.annotations",
+    "Event": "text.annotations",
+    "Extractor": "events.extractor",
+    "Relation": "text.annotations",
     "Trigger": "text.document",
-    "TriggerDetector": "triggers.detector",
-    "read": "formats.reading",
+    "TriggerDetector": "events.detector",
+    "read": "formats.readers",
 }
 __all__ = list(_HOMES)
 

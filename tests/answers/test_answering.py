@@ -5,7 +5,7 @@ import json
 import pytest
 
 import biosift
-from biosift.answers.network import Network
+from biosift.answers.models.network import Network
 from biosift.errors import InputError
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.model import Model, prepare

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from biosift.answers import ideal, spans, yesno
-from biosift.answers.abbreviations import definitions
 from biosift.answers.answer import ExactAnswer
-from biosift.answers.mentions import Mention, find_mentions
-from biosift.answers.passages import Pair, chunks, sentences
+from biosift.answers.models import ideal, spans, yesno
+from biosift.answers.models.mentions import Mention, find_mentions
+from biosift.answers.models.passages import Pair, chunks, sentences
 from biosift.answers.question import Question, Snippet
 from biosift.runtime.vocabulary import Pieces, Window
+from biosift.text.abbreviations import definitions
 
 
 def question(*texts, type="summary", body="What is it?"):

@@ -1,8 +1,8 @@
 import pytest
 
-from biosift.formats.article import Article, abstract_of
+from biosift.formats.parsing.article import Article, abstract_of
 from biosift.library.indexing import index
-from biosift.library.store import Library
+from biosift.library.library import Library
 from biosift.text.document import Document, Trigger
 from biosift.text.sentences import split_sentences
 

@@ -8,12 +8,13 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from biosift.cli.reply_text import show
-from biosift.library import candidates, schema
 from biosift.library.asking import Asker
 from biosift.library.indexing import index
-from biosift.library.keywords import keywords
 from biosift.library.reply import Citation, Reply
-from biosift.library.search import excerpt
+from biosift.library.retrieval import candidates
+from biosift.library.retrieval.keywords import keywords
+from biosift.library.retrieval.search import excerpt
+from biosift.library.store import schema
 from biosift.text.document import Document
 
 QUESTION = "Is velotinib a kinase inhibitor?"
@@ -181,7 +182,7 @@ def eutils(monkeypatch, tmp_path):
         monkeypatch.setenv("BIOSIFT_EUTILS_URL", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "*")
         # Not BIOSIFT_CACHE, which would download the models again.
-        monkeypatch.setattr("biosift.library.pubmed.cache_folder", lambda: tmp_path)
+        monkeypatch.setattr("biosift.pubmed.client.cache_folder", lambda: tmp_path)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.formats.article import Section
-from biosift.formats.reading import read
+from biosift.events.detector import TriggerDetector
+from biosift.formats.parsing.article import Section
+from biosift.formats.readers import read
 from biosift.library.indexing import Changes, index
-from biosift.library.schema import LibraryError
-from biosift.library.search import search
-from biosift.library.store import Library
+from biosift.library.library import Library
+from biosift.library.retrieval.search import search
+from biosift.library.store.schema import LibraryError
 from biosift.text.document import Document, Entity
-from biosift.triggers.detector import TriggerDetector
 
 UPDATE = """<PubmedArticleSet>
 <PubmedArticle><MedlineCitation><PMID>101</PMID><Article><ArticleTitle>VEGF in burns</ArticleTitle>

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from biosift.library import indexing, schema
+from biosift.library import indexing
 from biosift.library.indexing import index
-from biosift.library.schema import LibraryBusyError, LibraryError
-from biosift.library.search import search
-from biosift.library.store import Library
+from biosift.library.library import Library
+from biosift.library.retrieval.search import search
+from biosift.library.store import schema
+from biosift.library.store.schema import LibraryBusyError, LibraryError
 from biosift.text.document import Document
 
 # Written by biosift 0.1.0 from the papers in conftest.py. It is never made again.
@@ -23,8 +24,9 @@ VERSION_1 = Path(__file__).with_name("version-1.db.gz")
 
 STALLED_WRITER = """
 import sys
-from biosift.library import indexing, tables
-from biosift.library.store import Library
+from biosift.library import indexing
+from biosift.library.store import tables
+from biosift.library.library import Library
 from biosift.text.document import Document
 
 def stall(connection, document, keys, insert=tables.insert):

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from biosift.errors import BiosiftWarning, InputError
 from biosift.formats.writers import FORMATS
 from biosift.library.indexing import index
-from biosift.library.search import search
-from biosift.library.store import Library
-from biosift.library.terms import stems, words
+from biosift.library.library import Library
+from biosift.library.retrieval.search import search
+from biosift.library.store.terms import stems, words
 from biosift.text.document import Document
 
 

@@ -5,8 +5,8 @@ import pytest
 from biosift import TriggerDetector
 from biosift.errors import BiosiftWarning
 from biosift.library.indexing import index
-from biosift.library.schema import LibraryError
-from biosift.library.search import search
+from biosift.library.retrieval.search import search
+from biosift.library.store.schema import LibraryError
 from biosift.text.document import Document
 
 NEW = Document("new", "TNF inhibits apoptosis.")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from biosift.formats.standoff import read_corpus
+from biosift.formats.readers.standoff import read_corpus
 from biosift.text.sentences import split_sentences
 from biosift.text.words import split_words
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import torch
 
+from biosift.events.decoding import Lattice
 from biosift.training.networks.crf import CRF
 from biosift.training.tasks.triggers import by_sentence
-from biosift.triggers.decoding import Lattice
 
 NAMES = ["O", "B-x", "I-x", "B-y", "I-y"]
 LENGTHS = [4, 1, 3]

@@ -8,7 +8,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from biosift.answers.transfer import read_training_questions
+from biosift.answers.bioasq.transfer import read_training_questions
 from biosift.errors import InputError
 from biosift.runtime.folder import ModelFolder
 from biosift.text.fingerprint import fingerprints

@@ -13,9 +13,9 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from biosift.formats.reading import read
+from biosift.formats.readers import read
 from biosift.library.indexing import index
-from biosift.library.store import Library
+from biosift.library.library import Library
 
 PATIENCE = 300  # seconds: a first run downloads models, perhaps on a busy machine
 TOKEN = "a-token-for-the-tests"

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from biosift.formats.reading import read
-from biosift.library import schema
+from biosift.formats.readers import read
 from biosift.library.indexing import index
-from biosift.library.store import Library
+from biosift.library.library import Library
+from biosift.library.store import schema
 
 # Minutes of detection, so it is always still running when a test stops it.
 ENDLESS = "\n".join(

@@ -6,12 +6,12 @@ from threading import Lock
 from typing import Self
 
 from biosift.answers.answer import Answer, ExactAnswer
-from biosift.answers.ideal import Candidates, Length
-from biosift.answers.network import Network
+from biosift.answers.models.ideal import Candidates, Length
+from biosift.answers.models.network import Network
+from biosift.answers.models.question_type import TYPES, detect_type
+from biosift.answers.models.spans import Pool
+from biosift.answers.models.yesno import Votes
 from biosift.answers.question import Question, QuestionType, Snippet
-from biosift.answers.question_type import TYPES, detect_type
-from biosift.answers.spans import Pool
-from biosift.answers.yesno import Votes
 from biosift.errors import InputError, ModelError
 from biosift.runtime.folder import ModelFolder, ModelName
 from biosift.runtime.hardware import Device, offers_cuda, thread_count

@@ -14,12 +14,12 @@ from biosift.cli.console import note
 from biosift.cli.inputs import SKIPPED_STATUS
 from biosift.cli.options import Device, Threads
 from biosift.errors import BiosiftWarning, InputError
-from biosift.formats.atomic import atomic_file, check_output
+from biosift.files.atomic import atomic_file, check_output
 from biosift.progress import progress
 
 if TYPE_CHECKING:
     from biosift.answers.answer import Answer
-    from biosift.answers.ideal import Length
+    from biosift.answers.models.ideal import Length
 
 
 def command(
@@ -63,13 +63,13 @@ def command(
     device: Device = "auto",
 ) -> None:
     """Answer BioASQ questions from their snippets, and write a submission."""
-    from biosift.answers.abstracts import with_abstracts
     from biosift.answers.answerer import Answerer
-    from biosift.answers.bioasq import read_question_files
-    from biosift.answers.submission import Response, to_json
-    from biosift.formats.reading import read
+    from biosift.answers.bioasq.abstracts import with_abstracts
+    from biosift.answers.bioasq.questions import read_question_files
+    from biosift.answers.bioasq.submission import Response, to_json
+    from biosift.formats.readers import read
     from biosift.library.asking import Asker
-    from biosift.library.store import Library
+    from biosift.library.library import Library
 
     length = _length(sentences)
     source = Library.open(library) if library else None

@@ -46,9 +46,9 @@ def command(
     from biosift.cli.reply_text import show
     from biosift.formats.writers.jsonl import dumps
     from biosift.library.asking import Asker, check_question
-    from biosift.library.gathering import pmids_for
     from biosift.library.indexing import index
-    from biosift.library.store import Library
+    from biosift.library.library import Library
+    from biosift.library.retrieval.gathering import pmids_for
     from biosift.progress import progress
 
     check_question(question)

@@ -24,8 +24,8 @@ def command(
     encoding: Annotated[str, typer.Option(help="Of both files.")] = "utf-8",
 ) -> None:
     """Check that a BioASQ submission is valid. The status is 1 if it is not."""
-    from biosift.answers.bioasq import read_question_files
-    from biosift.answers.checking import check_submission
+    from biosift.answers.bioasq.checking import check_submission
+    from biosift.answers.bioasq.questions import read_question_files
 
     asked = read_question_files([questions], encoding=encoding)
     if not asked:

@@ -1,7 +1,6 @@
 """What commands say on stderr: notes, warnings and errors."""
 
 import logging
-import re
 import sys
 import warnings
 from collections import Counter
@@ -9,18 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
+from biosift.cli.flags import with_flags
 from biosift.errors import BiosiftWarning
-
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Replace control characters, so that a user's text cannot drive the terminal."""
-    return _CONTROLS.sub("\ufffd", text.replace("\r", " "))
+from biosift.text.spans import printable
 
 
 def note(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(with_flags(message)), file=sys.stderr, flush=True)
 
 
 def fail(message: str) -> NoReturn:

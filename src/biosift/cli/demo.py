@@ -21,9 +21,9 @@ def command(
 ) -> None:
     """Find triggers and answer a question, on a bundled sample."""
     from biosift.answers.answerer import Answerer
-    from biosift.answers.bioasq import read_questions
+    from biosift.answers.bioasq.questions import read_questions
+    from biosift.events.detector import TriggerDetector
     from biosift.formats.writers import write
-    from biosift.triggers.detector import TriggerDetector
 
     summary, *others = read_questions(_SAMPLE)
     detector = TriggerDetector.load(threads=threads, device=device)

@@ -59,9 +59,9 @@ def triggers(
     encoding: Annotated[str, typer.Option(help="Of the gold standoff files.")] = "utf-8-sig",
 ) -> None:
     """Precision, recall and F1 of triggers, overall and by type."""
-    from biosift.cli import score_tables
-    from biosift.cli.trained_on import warn_of_documents
-    from biosift.triggers.evaluation import evaluate_triggers
+    from biosift.evaluation import score_tables
+    from biosift.evaluation.trained_on import warn_of_documents
+    from biosift.evaluation.triggers import evaluate_triggers
 
     _check_page(html, gold, predicted, against)
     result = evaluate_triggers(
@@ -77,7 +77,7 @@ def triggers(
     cautions = warn_of_documents(documents, result.predicted, models or ())
     tables = score_tables.of_triggers(result)
     if html:
-        from biosift.cli.score_pages import write_trigger_page
+        from biosift.evaluation.score_pages import write_trigger_page
 
         write_trigger_page(html, f"{predicted} against {gold}", result, tables, cautions)
     _print(result.to_json() if as_json else score_tables.as_text(tables, result.signature))
@@ -100,9 +100,9 @@ def answers(
     encoding: Annotated[str, typer.Option(help="Of all the files.")] = "utf-8-sig",
 ) -> None:
     """BioASQ's measures for exact and ideal answers, as the official evaluator gives them."""
-    from biosift.answers.evaluation import evaluate_answers
-    from biosift.cli import score_tables
-    from biosift.cli.trained_on import warn_of_questions
+    from biosift.evaluation import score_tables
+    from biosift.evaluation.answers import evaluate_answers
+    from biosift.evaluation.trained_on import warn_of_questions
 
     _check_page(html, *gold, submission, against)
     result = evaluate_answers(
@@ -112,7 +112,7 @@ def answers(
     cautions = warn_of_questions(scored, models or ())
     tables = score_tables.of_answers(result)
     if html:
-        from biosift.cli.score_pages import write_answer_page
+        from biosift.evaluation.score_pages import write_answer_page
 
         write_answer_page(html, f"{submission} against {result.gold}", result, tables, cautions)
     _print(result.to_json() if as_json else score_tables.as_text(tables, result.signature))
@@ -120,8 +120,8 @@ def answers(
 
 def _check_page(page: Path | None, *inputs: Path | None) -> None:
     if page:
-        from biosift.formats.atomic import check_output
-        from biosift.formats.folders import walk
+        from biosift.files.atomic import check_output
+        from biosift.files.folders import walk
 
         files = [
             file for path in inputs if path for file in (walk(path) if path.is_dir() else [path])

@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Add documents to a library, for `ask` and `search`."""
     from biosift.library.indexing import index
-    from biosift.library.store import Library
+    from biosift.library.library import Library
     from biosift.progress import progress
 
     if no_triggers and model:

@@ -13,9 +13,10 @@ from typing import Annotated, Any
 import typer
 
 from biosift.cli.console import note
+from biosift.cli.flags import with_flags
 from biosift.errors import InputError
-from biosift.formats.reading import FORMATS, STDIN, Tally, expand_inputs, format_name, read
-from biosift.formats.source import UNDECODED, check_encoding
+from biosift.files.source import UNDECODED, check_encoding
+from biosift.formats.readers import FORMATS, STDIN, Tally, expand_inputs, format_name, read
 from biosift.text.document import Document
 
 SKIPPED_STATUS = 3
@@ -86,7 +87,7 @@ class Inputs:
             check_encoding(self.encoding)
             self.format = None if self.format is None else format_name(self.format)
         except InputError as error:
-            raise typer.BadParameter(str(error)) from None
+            raise typer.BadParameter(with_flags(str(error))) from None
         if self.max_results and self.query is None:
             raise typer.BadParameter("--max-results limits a search; add --query.")
         if not (self.paths or self.texts or self.pmids or self.query is not None):
@@ -141,7 +142,7 @@ class Inputs:
 
     def _fetched(self, pmids: list[str]) -> Iterator[Document]:
         if pmids or self.query is not None:
-            from biosift.library import pubmed
+            from biosift.pubmed import client as pubmed
 
             found = [] if self.query is None else pubmed.search(self.query, self.max_results)
             yield from pubmed.fetch([*pmids, *found], tally=self.tally)

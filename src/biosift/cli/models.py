@@ -21,10 +21,10 @@ _USES = {
 def show(context: typer.Context) -> None:
     if context.invoked_subcommand:
         return
+    from biosift.events.tags import event_types
     from biosift.runtime.cache import cache_folder
     from biosift.runtime.folder import BUNDLED, ModelFolder, bundled_names
     from biosift.runtime.model import is_prepared
-    from biosift.triggers.tags import event_types
 
     rows = [("NAME", "USE", "BASE ENCODER", "DOWNLOAD", "READY")]
     for folder in map(ModelFolder.open, bundled_names()):

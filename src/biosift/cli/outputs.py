@@ -7,14 +7,15 @@ from typing import IO, Annotated, Any
 
 import typer
 
+from biosift.cli.flags import with_flags
 from biosift.errors import InputError
-from biosift.formats.atomic import StrPath, check_output
-from biosift.formats.folders import ANNOTATION_SUFFIXES, annotation_files
+from biosift.files.atomic import StrPath, check_output
+from biosift.files.folders import ANNOTATION_SUFFIXES, annotation_files
+from biosift.files.output_folder import check_folder
 from biosift.formats.writers import FORMATS, choose_format, write
 from biosift.formats.writers.earlier import is_earlier_output
-from biosift.formats.writers.folder import check_folder
-from biosift.formats.writers.selection import Selection
 from biosift.text.document import Document
+from biosift.text.selection import Selection
 
 _FOR_READING = ("text", "html")
 
@@ -57,7 +58,7 @@ class Output:
         try:
             self.format = choose_format(self._destination, format)
         except InputError as error:
-            raise typer.BadParameter(str(error)) from None
+            raise typer.BadParameter(with_flags(str(error))) from None
 
     @property
     def _destination(self) -> Path | IO[Any]:
@@ -96,4 +97,4 @@ def selection(
     try:
         return Selection.parse(types or (), words or (), known=known)
     except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise typer.BadParameter(with_flags(str(error))) from None

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from biosift.formats.writers.spans import groups, one_line, without_controls
 from biosift.library.reply import DECLINED, Citation, Reply
+from biosift.text.spans import groups, one_line, without_controls
 
 _SURE = {
     "yesno": "the chance that this is right",

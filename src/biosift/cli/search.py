@@ -8,6 +8,7 @@ import typer
 
 from biosift.cli import outputs
 from biosift.cli.console import note
+from biosift.cli.flags import with_flags
 from biosift.errors import InputError
 from biosift.text.document import Document
 
@@ -42,8 +43,8 @@ def command(
     to: outputs.To = None,
 ) -> None:
     """Find sentences in a library by words, event type and year."""
-    from biosift.library.search import search
-    from biosift.library.store import Library
+    from biosift.library.library import Library
+    from biosift.library.retrieval.search import search
 
     target, source = outputs.Output(output, to), Library.open(library)
     target.check([source.path])
@@ -53,7 +54,7 @@ def command(
             source, query, types=types or (), years=year, limit=limit, documents=documents
         )
     except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise typer.BadParameter(with_flags(str(error))) from None
 
     def counted() -> Iterator[Document]:
         nonlocal count

@@ -57,7 +57,7 @@ def command(
         if find_spec(module) is None:
             raise MissingExtraError("web", module)
 
-    from biosift.library.store import Library
+    from biosift.library.library import Library
     from biosift.web.app import create_app, serve
     from biosift.web.site import Site
 

@@ -12,7 +12,7 @@ import typer
 from biosift.cli import inputs, outputs
 from biosift.cli.console import note
 from biosift.cli.options import Device, Threads
-from biosift.formats.atomic import is_stream
+from biosift.files.atomic import is_stream
 from biosift.progress import progress
 from biosift.text.document import Document
 
@@ -71,9 +71,9 @@ def command(
     shard: Shard = None,
 ) -> None:
     """Find the words that signal biological events, and give each its type."""
+    from biosift.events.tags import event_types
     from biosift.jobs.tagging import Settings, Tagging
     from biosift.runtime.folder import ModelFolder
-    from biosift.triggers.tags import event_types
 
     is_job = cluster is not None or shard is not None
     target = outputs.Output(output, to or ("jsonl" if is_job else None))

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.formats import delimited, table, xlsx
-from biosift.formats.article import parse_pmid
-from biosift.formats.source import UNDECODED, Columns, Skipped, Source, open_source, undecodable
+from biosift.files.source import UNDECODED, Columns, Skipped, Source, open_source, undecodable
+from biosift.formats.parsing import table
+from biosift.formats.parsing.article import parse_pmid
+from biosift.formats.readers import delimited, xlsx
 
 _LABELLED = re.compile(r"\bPMID[:-]\s*(\d+)")
 _GROUPED = re.compile(

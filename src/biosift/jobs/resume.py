@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from biosift.errors import InputError
-from biosift.formats.atomic import atomic_file, naming, publish
+from biosift.files.atomic import atomic_file, naming, publish
 from biosift.formats.writers import compressed, is_zipped, jsonl
 from biosift.jobs import stored
 from biosift.jobs.tagging import Tagging

@@ -11,8 +11,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from biosift.errors import InputError
-from biosift.formats.atomic import atomic_file
-from biosift.formats.writers.folder import safe_name
+from biosift.files.atomic import atomic_file
+from biosift.files.output_folder import safe_name
 
 VERSION = 1
 

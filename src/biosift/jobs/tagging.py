@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self
 
-from biosift.formats.writers.selection import Selection
 from biosift.runtime.folder import BUNDLED, ModelFolder
 from biosift.runtime.hardware import Device
-from biosift.text.document import Document, Entity
-
-INPUT_PREFIX = "Input_"
+from biosift.text.document import Document
+from biosift.text.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,44 +57,21 @@ class Tagging:
     """The loaded model of some settings."""
 
     def __init__(self, settings: Settings, threads: int | None, device: Device) -> None:
-        from biosift.triggers.detector import TriggerDetector
+        from biosift.events.extractor import Extractor
 
         self.settings = settings
-        self.detector = TriggerDetector.load(
-            settings.model, min_score=settings.min_score, threads=threads, device=device
+        self.detector = Extractor.load(
+            settings.model,
+            min_score=settings.min_score,
+            events=False,
+            threads=threads,
+            device=device,
         )
-        self._model = settings.to_json()["model"]
-        if narrowed := {key: value for key, value in settings.narrowing.items() if value}:
-            self._model["narrowed"] = narrowed  # so that nobody takes these for all the triggers
+        self.detector.provenance = self.detector.provenance.narrowed_by(**settings.narrowing)
+        self.prepared = self.detector.prepared
 
     def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return map(self.settings.selection, self.detector.pipe(map(self.prepared, documents)))
-
-    def prepared(self, document: Document) -> Document:
-        """Return the record as it will be written, but for its sentences and triggers.
-
-        Triggers that people marked become entities. Their prefix keeps them from ever being
-        scored as predictions. Scored triggers are an earlier run's, and are replaced.
-        """
-        meta = dict(document.meta)
-        if "model" in meta and not _is_stamped(meta):
-            meta["input_model"] = meta["model"]  # a mouse model, say
-        marked = (
-            Entity(trigger.start, trigger.end, trigger.text, INPUT_PREFIX + trigger.type)
-            for trigger in document.triggers
-            if trigger.score is None
-        )
-        return replace(
-            document,
-            meta=meta | {"model": self._model},
-            entities=(*document.entities, *marked),
-            sentences=(),
-            triggers=(),
-        )
-
-
-def _is_stamped(meta: Mapping[str, Any]) -> bool:
-    return isinstance(meta.get("model"), dict) and "identity" in meta["model"]
+        return map(self.settings.selection, self.detector.pipe(documents))
 
 
 def _shown(value: object) -> str:

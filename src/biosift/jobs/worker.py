@@ -9,8 +9,8 @@ from importlib.metadata import version
 from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError, ModelError
-from biosift.formats.reading import Tally, read
-from biosift.formats.source import printable_path
+from biosift.files.source import printable_path
+from biosift.formats.readers import Tally, read
 from biosift.jobs import stored
 from biosift.jobs.manifest import Task, checksum
 from biosift.jobs.resume import ChangedError, Partial

@@ -1,1 +1,1 @@
-"""The indexed collection, the PubMed client, retrieval and asking."""
+"""The indexed collection: storing, retrieving and asking."""

@@ -8,20 +8,21 @@ from typing import Self
 
 from biosift.answers.answer import Answer, Evidence
 from biosift.answers.answerer import Answerer
+from biosift.answers.models.question_type import TYPES, detect_type
+from biosift.answers.models.rerank import Reranker
 from biosift.answers.question import QuestionType, Snippet
-from biosift.answers.question_type import TYPES, detect_type
-from biosift.answers.rerank import Reranker
 from biosift.errors import InputError
-from biosift.formats.source import UNDECODED
-from biosift.library import candidates, schema, tables
+from biosift.events.detector import TriggerDetector
+from biosift.files.source import UNDECODED
+from biosift.library.library import Library
 from biosift.library.reply import Citation, Entry, Reply
-from biosift.library.retrieval import Hit, Retrieval, rerank
-from biosift.library.search import MAX_QUERY, excerpt
-from biosift.library.store import Library
-from biosift.library.tagging import DEFAULT_MODEL
+from biosift.library.retrieval import candidates
+from biosift.library.retrieval.ranking import Hit, Retrieval, rerank
+from biosift.library.retrieval.search import MAX_QUERY, excerpt
+from biosift.library.store import schema, tables
+from biosift.library.store.tagging import DEFAULT_MODEL
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document
-from biosift.triggers.detector import TriggerDetector
 
 _CLOSEST = 3  # sentences shown in place of an answer
 _PER_ENTRY = 3  # sentences cited for one exact answer

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from biosift.errors import BiosiftError, InputError
-from biosift.formats.source import UNDECODED
-from biosift.library import schema, tables
-from biosift.library.merging import Merger
-from biosift.library.store import Library
-from biosift.library.tagging import OneModel, untagged
-from biosift.library.upgrading import upgrade
+from biosift.files.source import UNDECODED
+from biosift.library.library import Library
+from biosift.library.store import schema, tables
+from biosift.library.store.merging import Merger
+from biosift.library.store.tagging import OneModel, untagged
+from biosift.library.store.upgrading import upgrade
 from biosift.runtime.folder import ModelName
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document
 
 if TYPE_CHECKING:
-    from biosift.triggers.detector import TriggerDetector
+    from biosift.events.detector import TriggerDetector
 
 # A batch is a few seconds of work either way.
 _TAGGED_CHARACTERS, _PLAIN_CHARACTERS = 100_000, 1_000_000

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from biosift.answers.question import QuestionType
 from biosift.formats.record import to_record
-from biosift.formats.writers.citation import fact, link
-from biosift.library.identity import year
+from biosift.library.store.identity import year
+from biosift.text.citation import fact, link
 from biosift.text.document import Document
 
 DECLINED = "These documents do not seem to hold the answer."

@@ -2,9 +2,9 @@
 
 from typing import Any, TextIO
 
+from biosift.events.tags import event_types
 from biosift.training.data import Data
 from biosift.training.tasks.task import Fit, Task
-from biosift.triggers.tags import event_types
 
 _USES = {
     "triggers": "biosift triggers INPUT -m FOLDER",

@@ -10,7 +10,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from biosift.errors import InputError
-from biosift.formats.atomic import atomic_file
+from biosift.files.atomic import atomic_file
 
 CHECKPOINT = "checkpoint.safetensors"
 _FORMAT = "1"

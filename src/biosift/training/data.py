@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.formats import reading
+from biosift.formats import readers as reading
 from biosift.runtime.folder import ModelFolder
 from biosift.text.document import Document
 from biosift.text.fingerprint import fingerprints

@@ -12,7 +12,7 @@ import torch
 from safetensors.torch import save
 
 from biosift.errors import ModelError
-from biosift.formats.atomic import atomic_file
+from biosift.files.atomic import atomic_file
 from biosift.runtime.folder import CONFIG, GRAPH, TOKENIZER, WEIGHTS, Config, ModelFolder
 from biosift.runtime.graph import build
 from biosift.runtime.model import Model

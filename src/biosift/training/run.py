@@ -14,7 +14,7 @@ import torch
 from filelock import FileLock, Timeout
 
 from biosift.errors import InputError
-from biosift.formats.atomic import atomic_file
+from biosift.files.atomic import atomic_file
 from biosift.runtime.folder import CARD, CONFIG, Config, ModelFolder, Settings, is_model
 from biosift.runtime.hardware import Device, thread_count
 from biosift.training.batches import TorchRunner

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from biosift.errors import BiosiftWarning, ModelError
+from biosift.events.decoding import Array, Lattice
+from biosift.events.tags import event_types, tag_names
+from biosift.events.windows import Packer
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.model import Model
 from biosift.runtime.weights import own_tensor
 from biosift.text.document import Span
-from biosift.triggers.decoding import Array, Lattice
-from biosift.triggers.tags import event_types, tag_names
-from biosift.triggers.windows import Packer
 
 
 @dataclass(frozen=True, slots=True)

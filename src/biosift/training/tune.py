@@ -14,7 +14,7 @@ import torch
 from optuna.trial import TrialState
 
 from biosift.errors import DivergenceError, InputError
-from biosift.formats.atomic import atomic_file
+from biosift.files.atomic import atomic_file
 from biosift.runtime.hardware import thread_count
 from biosift.training.checkpoint import Checkpoint
 from biosift.training.data import Data, Sources, read_data

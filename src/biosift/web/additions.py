@@ -8,7 +8,7 @@ from threading import Thread
 from typing import Literal
 
 from biosift.errors import BiosiftError
-from biosift.formats.reading import Tally
+from biosift.formats.readers import Tally
 from biosift.library.indexing import Changes
 from biosift.web.replies import Progress
 from biosift.web.tasks import Stopped, Task

@@ -6,7 +6,7 @@ from fastapi import UploadFile
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from biosift.answers.question import QuestionType
-from biosift.formats.source import UNDECODED
+from biosift.files.source import UNDECODED
 from biosift.formats.writers import FORMATS
 from biosift.web import limits
 

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, HTTPException, Query, Request, Response
 
-from biosift.formats.source import printable_path
+from biosift.files.source import printable_path
 from biosift.library.asking import check_question
 from biosift.library.reply import Citation
-from biosift.library.search import search
+from biosift.library.retrieval.search import search
 from biosift.web import bodies, replies
 from biosift.web.downloads import DESCRIBED, Download
 from biosift.web.site import TheSite

@@ -7,7 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from biosift.errors import BiosiftError, InputError
-from biosift.library.schema import LibraryBusyError, LibraryError
+from biosift.library.store.schema import LibraryBusyError, LibraryError
 from biosift.web.replies import Json
 from biosift.web.tasks import Stopped
 

@@ -11,8 +11,8 @@ from starlette.responses import JSONResponse
 
 from biosift.answers.question import QuestionType
 from biosift.formats.record import to_record
-from biosift.formats.writers.citation import link
 from biosift.formats.writers.jsonl import dumps
+from biosift.text.citation import link
 from biosift.text.document import Document
 
 

@@ -12,8 +12,8 @@ from biosift.errors import BiosiftWarning, ModelError
 from biosift.jobs.tagging import Settings, Tagging
 from biosift.library.asking import Asker
 from biosift.library.indexing import index
-from biosift.library.store import Library
-from biosift.library.tagging import DEFAULT_MODEL
+from biosift.library.library import Library
+from biosift.library.store.tagging import DEFAULT_MODEL
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.hardware import Device
 from biosift.web.additions import Addition

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, File, Request, Response
 
 from biosift.errors import InputError
-from biosift.formats.reading import FORMATS, Tally
+from biosift.formats.readers import FORMATS, Tally
 from biosift.formats.record import to_record
 from biosift.formats.writers.event_types import DEFINITIONS, definition, family
 from biosift.text.document import Document

@@ -11,8 +11,8 @@ from pathlib import Path, PureWindowsPath
 from starlette.exceptions import HTTPException
 
 from biosift.errors import InputError
-from biosift.formats.reading import Tally, read
-from biosift.formats.writers.folder import folded, safe_name
+from biosift.files.output_folder import folded, safe_name
+from biosift.formats.readers import Tally, read
 from biosift.formats.writers.jsonl import line
 from biosift.text.document import Document
 from biosift.web import limits

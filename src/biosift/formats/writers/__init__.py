@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.formats.atomic import StrPath, atomic_file, check_output, is_stream
+from biosift.files.atomic import StrPath, atomic_file, check_output, is_stream
 from biosift.text.document import Document
 
 

@@ -8,10 +8,10 @@ from typing import Any, TextIO
 from lxml import etree
 
 from biosift.formats.record import rounded_score
-from biosift.formats.writers.citation import fact, section_at, sections
 from biosift.formats.writers.jsonl import dumps
-from biosift.formats.writers.spans import cut, groups, without_controls
+from biosift.text.citation import fact, section_at, sections
 from biosift.text.document import Document, Entity, Trigger
+from biosift.text.spans import cut, groups, without_controls
 
 _COLLECTION = {"source": "biosift", "date": "", "key": ""}  # no date: a rerun gives equal bytes
 

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from biosift.formats.limits import MAX_RECORD
+from biosift.files.limits import MAX_RECORD
 from biosift.formats.writers import is_zipped
 
 # PubTator has no place for a mark, so such a file always counts as the user's.

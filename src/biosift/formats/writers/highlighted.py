@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from biosift.formats.writers.event_types import family
-from biosift.formats.writers.spans import groups, one_line, without_controls
 from biosift.text.document import Document
+from biosift.text.spans import groups, one_line, without_controls
 
 _COLOURS = {
     "up": "green", "down": "red", "regulation": "yellow", "molecular": "blue",

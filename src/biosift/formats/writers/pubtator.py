@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
-from biosift.formats.writers.spans import one_line, without_controls
 from biosift.text.document import Document, Entity, Trigger
+from biosift.text.spans import one_line, without_controls
 
 
 def write(documents: Iterable[Document], file: TextIO) -> None:

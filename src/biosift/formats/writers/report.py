@@ -16,10 +16,10 @@ from markupsafe import Markup
 
 from biosift.errors import BiosiftWarning
 from biosift.formats.record import rounded_score
-from biosift.formats.writers.citation import fact, link, model_name, sections
 from biosift.formats.writers.event_types import definition, family
-from biosift.formats.writers.spans import Group, cut, groups, sentences_of, without_controls
+from biosift.text.citation import fact, link, model_name, sections
 from biosift.text.document import Document, Entity, Trigger
+from biosift.text.spans import Group, cut, groups, sentences_of, without_controls
 
 OUTCOMES = ("correct", "spurious", "missed")
 _COMFORTABLE = 100_000  # triggers; beyond them a browser needs many seconds to open the page

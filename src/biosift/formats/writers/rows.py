@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
 from biosift.formats.record import rounded_score
-from biosift.formats.writers.citation import fact, link, section_at, sections
-from biosift.formats.writers.spans import one_line, sentence_around, sentences_of, without_controls
+from biosift.text.citation import fact, link, section_at, sections
 from biosift.text.document import Document, Entity, Trigger
+from biosift.text.spans import one_line, sentence_around, sentences_of, without_controls
 
 _CONTEXT = 1_000  # characters of a sentence on each side of its trigger
 _MAX_CELL = 10_000  # Excel's 32,767 counts UTF-16 units

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from biosift.errors import BiosiftWarning
+from biosift.files.output_folder import FileNames, atomic_folder
 from biosift.formats.record import rounded_score
 from biosift.formats.writers.event_types import family
-from biosift.formats.writers.folder import FileNames, atomic_folder
-from biosift.formats.writers.spans import BREAKS, one_line
 from biosift.text.document import Document, Entity, Trigger
+from biosift.text.spans import BREAKS, one_line
 
 _LINE = re.compile(BREAKS.pattern.replace("[", "[^", 1) + "+")
 _COLOURS = {

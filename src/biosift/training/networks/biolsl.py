@@ -7,11 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from biosift.events.tags import tag_names
 from biosift.runtime.vocabulary import Vocabulary
 from biosift.training.networks.crf import CRF
 from biosift.training.networks.encoded import Encoded
 from biosift.training.recipe import TriggerRecipe
-from biosift.triggers.tags import tag_names
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "identity": lambda x: x,

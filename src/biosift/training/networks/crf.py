@@ -1,9 +1,9 @@
-"""The constrained CRF's loss: equations 8 to 10 of BioLSL. triggers/decoding.py decodes it."""
+"""The constrained CRF's loss: equations 8 to 10 of BioLSL. events/decoding.py decodes it."""
 
 import torch
 from torch import Tensor, nn
 
-from biosift.triggers.tags import allowed_steps
+from biosift.events.tags import allowed_steps
 
 
 class CRF(nn.Module):

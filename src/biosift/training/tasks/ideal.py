@@ -9,11 +9,11 @@ import torch
 from torch import Tensor, nn
 
 from biosift.answers.answer import ExactAnswer
-from biosift.answers.ideal import UNFITTED, Candidates
-from biosift.answers.passages import readable, sentences
+from biosift.answers.bioasq.submission import Response
+from biosift.answers.models.ideal import UNFITTED, Candidates
+from biosift.answers.models.passages import readable, sentences
 from biosift.answers.question import Question
 from biosift.answers.rouge import Units, overlap, su4_units
-from biosift.answers.submission import Response
 from biosift.runtime.folder import Settings
 from biosift.runtime.model import Runner
 from biosift.statistics.calibration import Features, Logistic

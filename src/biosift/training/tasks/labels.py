@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from biosift.events.tags import Run, Tags, to_tags
+from biosift.events.windows import Layout
 from biosift.text.document import Document, Entity, Span, Trigger
 from biosift.text.words import split_words
-from biosift.triggers.tags import Run, Tags, to_tags
-from biosift.triggers.windows import Layout
 
 
 def types_by_span(marks: Iterable[Trigger | Entity]) -> dict[Span, list[str]]:

@@ -5,12 +5,12 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
-from biosift.answers.network import Network
-from biosift.answers.passages import Pair, pairs
+from biosift.answers.bioasq.submission import Response
+from biosift.answers.bioasq.transfer import read_training_questions
+from biosift.answers.models.network import Network
+from biosift.answers.models.passages import Pair, pairs
 from biosift.answers.question import Question
-from biosift.answers.scoring import score_answers
-from biosift.answers.submission import Response
-from biosift.answers.transfer import read_training_questions
+from biosift.evaluation.answer_scores import score_answers
 from biosift.runtime.model import Runner
 from biosift.training.tasks.task import Target, Task
 

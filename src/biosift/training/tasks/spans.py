@@ -10,11 +10,11 @@ from random import Random
 import torch
 from torch import Tensor, nn
 
-from biosift.answers.mentions import is_edge
-from biosift.answers.passages import Pair, chunks
+from biosift.answers.bioasq.submission import Response
+from biosift.answers.models.mentions import is_edge
+from biosift.answers.models.passages import Pair, chunks
+from biosift.answers.models.spans import UNFITTED, Pool
 from biosift.answers.question import Question
-from biosift.answers.spans import UNFITTED, Pool
-from biosift.answers.submission import Response
 from biosift.errors import BiosiftWarning
 from biosift.runtime.folder import Settings
 from biosift.runtime.model import Runner

@@ -15,7 +15,11 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.formats.standoff import read_corpus
+from biosift.evaluation.trigger_scores import TriggerScores, score_triggers
+from biosift.events.tagger import UNFITTED, Tagger, score_features
+from biosift.events.tags import Tags
+from biosift.events.windows import Layout, Packer, Part, passages
+from biosift.formats.readers.standoff import read_corpus
 from biosift.runtime.model import Runner
 from biosift.statistics.calibration import Logistic
 from biosift.text.document import Document
@@ -26,10 +30,6 @@ from biosift.training.networks.biolsl import BioLSL
 from biosift.training.recipe import TriggerRecipe
 from biosift.training.tasks.labels import Tagging, find_labels, find_splits, types_by_span
 from biosift.training.tasks.task import Example, Fit, Task
-from biosift.triggers.scoring import TriggerScores, score_triggers
-from biosift.triggers.tagger import UNFITTED, Tagger, score_features
-from biosift.triggers.tags import Tags
-from biosift.triggers.windows import Layout, Packer, Part, passages
 
 _BIASES = np.linspace(-3, 3, 7)
 _LEAST_ROOM = 32  # positions for text: twice the longest word

@@ -6,10 +6,10 @@ from random import Random
 
 from torch import Tensor, nn
 
-from biosift.answers.passages import chunks
+from biosift.answers.bioasq.submission import Response
+from biosift.answers.models.passages import chunks
+from biosift.answers.models.yesno import UNFITTED, Votes
 from biosift.answers.question import Question
-from biosift.answers.submission import Response
-from biosift.answers.yesno import UNFITTED, Votes
 from biosift.errors import InputError
 from biosift.runtime.model import Runner
 from biosift.statistics.calibration import Logistic

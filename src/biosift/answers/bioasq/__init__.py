@@ -1,0 +1,1 @@
+"""BioASQ's files, and their checks."""

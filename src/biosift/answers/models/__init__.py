@@ -1,0 +1,1 @@
+"""The readers: ideal, yes/no, spans and reranking."""

@@ -1,0 +1,1 @@
+"""Every scorer, and its tables and pages."""

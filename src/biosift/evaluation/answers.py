@@ -1,0 +1,119 @@
+"""A submission's scores as `evaluate answers` reports them: with intervals and a signature."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from biosift.answers.bioasq.questions import read_question_files
+from biosift.answers.bioasq.submission import Response, read_submission
+from biosift.answers.question import Question
+from biosift.errors import BiosiftWarning, InputError
+from biosift.evaluation.answer_scores import AnswerScores, score_answers
+from biosift.statistics.estimate import Estimate, digest, estimate, signature
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerEvaluation:
+    """`pairs` holds every gold question, with None where the submission omits it."""
+
+    gold: str
+    pairs: tuple[tuple[Question, Response | None], ...]
+    scores: AnswerScores
+    estimates: Mapping[str, Estimate]
+    signature: str
+
+    def to_json(self) -> dict[str, Any]:
+        groups = self.estimates.items()
+        result: dict[str, Any] = {"gold": self.gold}
+        result |= {group: dict(each.figures) for group, each in groups}
+        result["questions"] = {group: each.items for group, each in groups}
+        result["omitted"] = [question.id for question, response in self.pairs if not response]
+        result["intervals"] = {group: dict(each.intervals) for group, each in groups}
+        if paired := {group: each.paired_json() for group, each in groups if each.paired}:
+            result["paired"] = paired
+        return result | {"signature": self.signature}
+
+
+def evaluate_answers(
+    gold: Sequence[Path],
+    submission: Path,
+    *,
+    against: Path | None = None,
+    resamples: int,
+    seed: int,
+    encoding: str = "utf-8-sig",
+) -> AnswerEvaluation:
+    """`gold` lists files or folders. `against` is a second system's submission."""
+    named = ", ".join(map(str, gold))
+    read = read_question_files(gold, encoding=encoding)
+    questions = [each for each in read if _has_answer(each)]
+    if not questions:
+        raise InputError(
+            f"{named}: no question has a gold answer. Name the golden file, not the test set."
+        )
+    bare = [each.id for each in read if not _has_answer(each)]
+    _warn(named, bare, "no gold answer, so not scored")
+    responses, scores = _score(read, questions, submission, encoding)
+    others = _score(read, questions, against, encoding)[1].tallies if against else {}
+    estimates = {
+        group: estimate(tally, others.get(group), resamples=resamples, seed=seed)
+        for group, tally in scores.tallies.items()
+    }
+    if against and not any(each.paired for each in estimates.values()):
+        raise InputError(
+            f"{submission} and {against} have no scored answer in common. "
+            "Compare two submissions for the same questions."
+        )
+    scored = [each for each in questions if each.id in responses]
+    fields = {
+        "task": "answers",
+        "gold": digest((q.id, q.type, q.yes, q.entries, q.ideal_answers) for q in scored),
+        "questions": len(scored),
+        "exact": "bioasq-9",
+        "rouge": "1.5.5-unstemmed",
+    }
+    return AnswerEvaluation(
+        ", ".join(path.resolve().name for path in gold),
+        tuple((each, responses.get(each.id)) for each in questions),
+        scores,
+        estimates,
+        signature(fields, resamples=resamples, seed=seed, paired=bool(against)),
+    )
+
+
+def _has_answer(question: Question) -> bool:
+    return question.yes is not None or bool(question.entries or question.ideal_answers)
+
+
+def _score(
+    read: Sequence[Question], questions: Sequence[Question], path: Path, encoding: str
+) -> tuple[dict[str, Response], AnswerScores]:
+    responses = {each.id: each for each in read_submission(path, encoding=encoding)}
+    omitted = [each.id for each in questions if each.id not in responses]
+    if len(omitted) == len(questions):
+        raise InputError(
+            f"{path}: it answers none of the gold questions. "
+            "Name the golden file of the same batch first, and the submission last."
+        )
+    scores = score_answers(questions, responses.values())
+    if not scores.tallies:
+        raise InputError(
+            f'{path}: it has no "exact_answer" or "ideal_answer" to score. '
+            "Name the golden file first, and the submission last."
+        )
+    known = {each.id for each in read}
+    _warn(path, omitted, "omitted, and left out of the means as in the official evaluator")
+    _warn(path, [id for id in responses if id not in known], "not in the gold data, so not scored")
+    for group, tally in scores.tallies.items():
+        if group in ("yesno", "factoid", "list"):
+            blank = [id for id in tally.rows if responses[id].exact is None]
+            _warn(path, blank, 'no "exact_answer", which scores 0')
+    return responses, scores
+
+
+def _warn(where: object, ids: Sequence[str], message: str) -> None:
+    if ids:
+        which = f"{len(ids):,} questions, such as {ids[0]}" if ids[1:] else f"question {ids[0]}"
+        warnings.warn(f"{where}, {which}: {message}.", BiosiftWarning, stacklevel=2)

@@ -1,0 +1,1 @@
+"""Entities, triggers, events and relations, found in text."""

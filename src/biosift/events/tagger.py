@@ -1,0 +1,47 @@
+"""From a network's emissions to scored triggers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from biosift.events.decoding import Lattice
+from biosift.events.tags import to_runs
+from biosift.events.windows import Layout
+from biosift.runtime.folder import Settings
+from biosift.runtime.weights import Floats
+from biosift.statistics.calibration import Features, Logistic, logit
+from biosift.text.document import Trigger
+
+# The settings of a model that had no development data. With them a score is the plain marginal.
+UNFITTED: Settings = {"outside_bias": 0.0, "calibration": {"marginal": 1.0}}
+
+
+def score_features(marginals: Sequence[float]) -> list[Features]:
+    return [{"marginal": value} for value in logit(marginals).tolist()]
+
+
+@dataclass(frozen=True, slots=True)
+class Tagger:
+    labels: Sequence[str]
+    transitions: Floats
+    settings: Settings
+
+    def triggers(self, text: str, layout: Layout, outputs: Sequence[Floats]) -> list[Trigger]:
+        """`outputs` holds the network's result for each of the layout's windows."""
+        if not layout.parts:
+            return []
+        emissions = np.concatenate(  # [words, tags]
+            [output[part.positions] for part, output in zip(layout.parts, outputs, strict=True)]
+        )
+        emissions[:, 0] += self.settings["outside_bias"]
+        lattice = Lattice(emissions, self.transitions, layout.lengths)
+        runs = to_runs(lattice.best_path())
+        features = score_features([lattice.probability(run) for run in runs])
+        scores = Logistic(self.settings["calibration"])(features).round(4).tolist()
+        triggers = []
+        for (first, after, label), score in zip(runs, scores, strict=True):
+            start, end = layout.words[first][0], layout.words[after - 1][1]
+            for type in self.labels[label].split():
+                triggers.append(Trigger(start, end, text[start:end], type, score))
+        return triggers

@@ -1,0 +1,1 @@
+"""Opening, decoding, limits and atomic writing."""

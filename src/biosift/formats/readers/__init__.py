@@ -1,0 +1,175 @@
+"""The table of input formats, and the reading of files and folders through it."""
+
+import importlib
+import os
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol, cast
+
+from biosift.errors import BiosiftWarning, InputError
+from biosift.files.folders import STDIN, expand_inputs
+from biosift.files.source import (
+    UNDECODED,
+    Columns,
+    Skipped,
+    Source,
+    check_encoding,
+    open_source,
+    printable_path,
+    undecodable,
+)
+from biosift.formats.parsing.unreadable import refusal
+from biosift.formats.tally import Tally
+from biosift.text.document import Document
+
+__all__ = ["FORMATS", "STDIN", "Tally", "expand_inputs", "format_name", "read"]
+
+# A format's name and its module. The first that recognises an input reads it.
+FORMATS = {
+    "pdf": "pdf",
+    "xlsx": "xlsx",
+    "brat": "standoff",
+    "pubmed-xml": "pubmed_xml",
+    "jats": "jats",
+    "bioc-xml": "bioc_xml",
+    "bioc-json": "bioc_json",
+    "jsonl": "jsonl",
+    "ris": "ris",
+    "medline": "medline",
+    "pubtator": "pubtator",
+    "pubmed-text": "pubmed_text",
+    "csv": "delimited",
+    "text": "plain_text",
+}
+_ALIASES = {
+    "abstract": "pubmed-text", "bioc": "bioc-xml", "excel": "xlsx", "json": "jsonl",
+    "nbib": "medline", "nxml": "jats", "pmc": "jats", "pubmed": "pubmed-xml", "standoff": "brat",
+    "tsv": "csv", "txt": "text",
+}  # fmt: skip
+_MOST_NAMED = 10_000  # Python remembers each distinct warning, so more would only fill memory
+
+
+class _Reader(Protocol):
+    """What a format's module offers. `read` raises InputError where it cannot go on."""
+
+    def recognises(self, source: Source) -> bool: ...
+    def read(self, source: Source) -> Iterator[Document | Skipped]: ...
+
+
+def read(
+    *inputs: str | os.PathLike[str],
+    format: str | None = None,
+    encoding: str = "utf-8-sig",
+    id_column: str | None = None,
+    title_column: str | None = None,
+    abstract_column: str | None = None,
+    deletions: bool = False,
+    tally: Tally | None = None,
+) -> Iterator[Document]:
+    """Yield the documents in files, folders and standard input (`-`), in order and lazily.
+
+    Each file's format is recognised by its content, unless `format` names it. A bad record is
+    skipped with a BiosiftWarning and counted in `tally`; if no record at all can be used,
+    InputError is raised. PubMed's deletions are yielded only with `deletions`.
+    """
+    check_encoding(encoding)
+    name = None if format is None else format_name(format)
+    columns = Columns(id_column, title_column, abstract_column)
+    return _read(expand_inputs(inputs), name, encoding, columns, deletions, tally or Tally())
+
+
+def format_name(spelling: str) -> str:
+    """Return the key of FORMATS that a user means."""
+    name = spelling.strip().lower().lstrip(".").replace("_", "-")
+    if (name := _ALIASES.get(name, name)) not in FORMATS:
+        raise InputError(f"{spelling!r} is not an input format. Choose from {', '.join(FORMATS)}.")
+    return name
+
+
+def _read(
+    files: list[Path],
+    format: str | None,
+    encoding: str,
+    columns: Columns,
+    deletions: bool,
+    tally: Tally,
+) -> Iterator[Document]:
+    usable, unusable, first_fault = 0, 0, ""
+    for file in files:
+        name = "stdin" if file is STDIN else printable_path(file)
+        for record in _records(file, format, encoding, columns):
+            if isinstance(record, Document):
+                usable += 1
+                tally.count(record)
+                if deletions or not record.deleted:
+                    yield record
+            elif not record.where and len(files) == 1 and not (usable or tally.read):
+                raise InputError(f"{name}: {record.cause}")
+            else:
+                unusable += 1
+                tally.skipped += 1
+                first_fault = first_fault or record.describe(name)
+                if unusable <= _MOST_NAMED:
+                    warnings.warn(f"skipped {record.describe(name)}", BiosiftWarning, stacklevel=2)
+                elif unusable == _MOST_NAMED + 1:
+                    message = (
+                        f"over {_MOST_NAMED:,} records were skipped; the rest are only counted"
+                    )
+                    warnings.warn(message, BiosiftWarning, stacklevel=2)
+    if unusable and not (usable or tally.read):
+        raise InputError(f"no record could be read. The first fault is in {first_fault}")
+
+
+def _records(
+    file: Path, format: str | None, encoding: str, columns: Columns
+) -> Iterator[Document | Skipped]:
+    """A fault that ends the file becomes its last record, so that the earlier ones are kept."""
+    number = 0
+    try:
+        path = None if file is STDIN else file
+        with open_source(path, encoding=encoding, columns=columns) as source:
+            for record in _reader(format or _recognise(source)).read(source):
+                number += 1
+                yield record if isinstance(record, Skipped) else _completed(record, number, source)
+        return
+    except InputError as error:
+        cause = str(error)
+    except UnicodeError:
+        cause = undecodable(encoding)
+    except MemoryError:
+        cause = "there is not enough memory to read it; split it"
+    except OSError as error:
+        cause = f"it cannot be read ({error.strerror or error}); check the file and its permissions"
+    yield Skipped(f"after record {number:,}" if number else "", cause)
+
+
+def _recognise(source: Source) -> str:
+    name = next(name for name in FORMATS if _reader(name).recognises(source))
+    if name == "text" and (cause := refusal(source)):
+        raise InputError(cause)
+    return name
+
+
+def _reader(name: str) -> _Reader:
+    return cast(_Reader, importlib.import_module(f"{__name__}.{FORMATS[name]}"))
+
+
+def _completed(document: Document, number: int, source: Source) -> Document | Skipped:
+    if _is_undecoded([document.id, document.text, dict(document.meta)]):
+        id = UNDECODED.sub("\ufffd", document.id[:80])
+        where = f"record {number:,}" + (f" ({id})" if id else "")
+        return Skipped(where, undecodable(source.encoding))
+    meta = document.meta
+    if source.path and not document.deleted and "source" not in meta:
+        meta = {**meta, "source": source.name}
+    return replace(document, id=document.id or f"{source.stem}-{number}", meta=meta)
+
+
+def _is_undecoded(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.isascii() and bool(UNDECODED.search(value))
+    if isinstance(value, dict):
+        return any(map(_is_undecoded, (*value, *value.values())))
+    return isinstance(value, list) and any(map(_is_undecoded, value))

@@ -1,0 +1,1 @@
+"""Finding sentences in a library."""

@@ -1,1 +1,0 @@
-"""Event triggers: their detection and their scoring."""

@@ -1,0 +1,125 @@
+import csv
+import gzip
+import io
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from biosift.errors import InputError
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'PMID,Title,Abstract\n12345.0,On p53,"It binds, fast."\n',
+        "pmid;TITLE; Abstract \n12345,0;On p53;It binds, fast.\n",
+        'sep=;\nSearch;;\n\nPubMed ID;Article Title;Abstract\n;;\n"12,345";On p53;It binds, fast.',
+        "Abstracts\nTI\tID\tAB\tPM\nOn p53\tkeywords\tIt binds, fast.\t12345\t\n",
+        'Key,Title,Abstract Note,Extra\nX1,On p53,"It binds, fast.",PMID: 12345 PMCID: PMC1\n',
+        'id, title, text\n12345, On p53, "It binds, fast."\n',
+        'Title,Abstract,Funding Text 1,PubMed ID,EID\nOn p53,"It binds, fast.",a,b,12345,2-s2\n',
+    ],
+    ids=["pandas", "semicolons", "title-rows", "web-of-science", "zotero", "typed", "scopus"],
+)
+def test_columns_are_found_under_their_usual_names(load, content):
+    result = load(content)
+    assert (result.ids, result.texts, result.said) == (["12345"], ["On p53\nIt binds, fast."], "")
+
+
+def test_the_id_falls_back_to_the_doi_and_then_to_the_row(load):
+    result = load("Title,Abstract,PMID,DOI\nA,a,,10.1000/x\nB,[No abstract available],3.5E+07,\n")
+    assert (result.ids, result.texts) == (["10.1000/x", "export-2"], ["A\na", "B"])
+    assert result.tally.no_abstract == 1
+    assert "line 3: '3.5E+07' is not a PMID" in result.said
+
+
+@pytest.mark.parametrize(
+    "cell", ["3.1452104E+07", "31.452.104", "31\u202f452\u202f104", "\uff131452104", "31452104.00"]
+)
+def test_a_pmid_is_read_as_spreadsheets_spell_it(load, cell):
+    assert load(f"PMID;Title;Abstract\n{cell};A;a\n").ids == ["31452104"]
+
+
+def test_options_name_the_columns(load):
+    content = "Nr,Titel,Inhalt,PMID\nA7,Eins,Zwei,5\n"
+    result = load(content, id_column="nr", title_column="Titel", abstract_column="Inhalt")
+    assert (result.ids, result.texts) == (["A7"], ["Eins\nZwei"])
+    with pytest.raises(InputError, match=r"'Body'.*'Titel', 'Inhalt'"):
+        load(content, "t.csv", abstract_column="Body")
+    with pytest.raises(InputError, match=r"'Nr', 'Inhalt'.*--abstract-column"):
+        load("Nr,Inhalt\n1,Zwei\n", "t.csv")
+
+
+def test_pubmeds_own_csv_points_to_the_option_that_fetches_abstracts(load):
+    result = load("PMID,Title,Authors,Journal/Book,Publication Year\n5,On p53,Lee A,Eye,2020\n")
+    assert (result.texts, result.tally.no_abstract) == (["On p53"], 1)
+    assert "no abstracts" in result.said
+    assert "--pmid" in result.said
+
+
+@pytest.mark.parametrize(
+    "bad", ['2,B,"never closed', "2,B,one, two", "2,,"], ids=["quote", "comma", "no-text"]
+)
+def test_a_bad_row_is_named_and_does_not_swallow_the_next(load, bad):
+    result = load(f'PMID,Title,Abstract\n1,A,"a\nb"\n{bad}\n3,C,c\n4,D,"d"\n')
+    assert (result.ids, result.tally.skipped) == (["1", "3", "4"], 1)
+    assert "line 4" in result.said
+
+
+def test_quotes_are_text_in_a_table_that_never_quotes(load):
+    result = load('PT\tTI\tAB\nJ\t"Smart" cells\ta\nJ\t"Open\tb\nJ\tA 5"\tc\n')
+    assert result.texts == ['"Smart" cells\na', '"Open\nb', 'A 5"\nc']
+
+
+def test_prose_that_mentions_headings_is_not_a_table(load):
+    text = "We screened the\ntitle, abstract, and keywords of each paper\nand kept twelve.\n"
+    assert load(text).texts == [text]
+
+
+@given(
+    st.lists(st.text('ab,;"\n\r|é\U0001d6fc ').map("x{}x".format), min_size=1, max_size=4),
+    st.sampled_from(",;\t|"),
+)
+def test_cells_come_back_as_the_csv_module_wrote_them(load, cells, separator):
+    rows = [("id", "text"), *enumerate(cells)]
+    csv.writer(file := io.StringIO(), delimiter=separator).writerows(rows)
+    assert load(file.getvalue(), "t.csv").texts == cells
+
+
+@pytest.mark.parametrize("save", [bytes, gzip.compress])
+def test_a_workbook_is_read_sheet_by_sheet(load, save):
+    content = workbook(
+        Notes=[["Summary"], ["Searched in May"]],
+        First=[["My search"], [], [None, "PMID", "Title", "Abstract"], [None, 12345.0, "A", "a"]],
+        Second=[["Title", "Abstract", "Year"], [], ["B", None, 2020]],
+    )
+    result = load(save(content), "export.bin")
+    assert (result.ids, result.texts) == (["12345", "export-2"], ["A\na", "B"])
+    assert result.documents[1].meta["year"] == 2020
+
+
+def test_a_sheet_stops_at_the_row_limit(load, monkeypatch):
+    monkeypatch.setattr("biosift.formats.readers.xlsx.MAX_ROWS", 40)
+    result = load(workbook(Sheet1=[["Abstract"]] + [["a"]] * 50), "t.xlsx")
+    assert (len(result.ids), result.tally.skipped) == (39, 1)
+
+
+def test_a_damaged_or_oversized_workbook_is_refused(load, monkeypatch):
+    content = workbook(Sheet1=[["Title"], ["A"]])
+    with pytest.raises(InputError, match="not a whole Excel workbook"):
+        load(content[:-200], "t.xlsx")
+    monkeypatch.setattr("biosift.formats.readers.xlsx.MAX_WHOLE", len(content))
+    with pytest.raises(InputError, match="unzips to over the limit"):
+        load(content, "t.xlsx")

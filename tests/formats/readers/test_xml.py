@@ -1,0 +1,147 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from biosift.errors import InputError
+from biosift.formats.parsing.xml_records import _cut, _marks
+
+
+def record(pmid, article="<ArticleTitle>Title.</ArticleTitle>", citation="", data=""):
+    return (
+        f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article>{article}</Article>"
+        f"{citation}</MedlineCitation><PubmedData>{data}</PubmedData></PubmedArticle>"
+    )
+
+
+def pubmed(*records, prolog=""):
+    return f"{prolog}<PubmedArticleSet>{''.join(records)}</PubmedArticleSet>"
+
+
+def sections(document):
+    return [(s["title"], document.text[s["start"] : s["end"]]) for s in document.meta["sections"]]
+
+
+def test_a_structured_abstract_keeps_the_text_in_and_after_its_markup(load):
+    article = """<Journal><JournalIssue><PubDate><MedlineDate>1998 Dec-1999 Jan</MedlineDate>
+        </PubDate></JournalIssue><Title>Eye</Title></Journal>
+        <ArticleTitle><i>VEGF</i> &amp; Ca<sup>2+</sup></ArticleTitle>
+        <Abstract><AbstractText Label="AIM">In <i>E. coli</i> it
+            binds.</AbstractText>
+        <AbstractText Label="RESULTS">At <mml:math> <mml:msub> <mml:mi>V</mml:mi> <mml:mn>2</mml:mn>
+          </mml:msub> <mml:annotation>V_2</mml:annotation></mml:math> it stops.</AbstractText>
+        <CopyrightInformation>Not text.</CopyrightInformation></Abstract>
+        <PublicationTypeList><PublicationType>Retracted Publication</PublicationType>
+        </PublicationTypeList>"""
+    data = """<ReferenceList><Reference><ArticleIdList><ArticleId IdType="doi">10.1000/cited
+        </ArticleId></ArticleIdList></Reference></ReferenceList>
+        <ArticleIdList><ArticleId IdType="doi">10.1000/own</ArticleId></ArticleIdList>"""
+    [document] = load(pubmed(record(7, article, data=data))).documents
+    assert document.text == "VEGF & Ca2+\nIn E. coli it binds.\nAt V2 it stops."
+    assert sections(document)[1:] == [
+        ("AIM", "In E. coli it binds."),
+        ("RESULTS", "At V2 it stops."),
+    ]
+    facts = [document.meta[key] for key in ("title", "year", "journal", "doi", "retracted")]
+    assert facts == ["VEGF & Ca2+", 1998, "Eye", "10.1000/own", True]
+
+
+def test_books_other_abstracts_and_bare_titles_are_read(load):
+    book = """<PubmedBookArticle><BookDocument><PMID>1</PMID><Book><BookTitle>Genes</BookTitle>
+        </Book><Abstract><AbstractText>All of them.</AbstractText></Abstract></BookDocument>
+        </PubmedBookArticle>"""
+    others = """<OtherAbstract Language="fre"><AbstractText>Oui.</AbstractText></OtherAbstract>
+        <OtherAbstract Language="eng"><AbstractText>Yes.</AbstractText></OtherAbstract>"""
+    result = load(pubmed(book, record(2, citation=others), record(3)))
+    assert result.texts == ["Genes\nAll of them.", "Title.\nYes.", "Title."]
+    assert result.tally.no_abstract == 1
+
+
+def test_deletions_are_yielded_only_when_asked_for(load):
+    update = pubmed(record(1), "<DeleteCitation><PMID>8</PMID><PMID>9</PMID></DeleteCitation>")
+    assert load(update).ids == ["1"]
+    documents = load(update, deletions=True).documents
+    assert [(d.id, d.deleted) for d in documents] == [("1", False), ("8", True), ("9", True)]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (record(2, "<ArticleTitle>p < 0.05</ArticleTitle>"), "not well-formed"),
+        (record(2).removesuffix("</PubmedArticle>"), "no closing tag"),
+        (record(2, "<i>" * 300 + "</i>" * 300), "nested over the limit"),
+    ],
+    ids=["bare-sign", "unclosed", "deep"],
+)
+def test_a_malformed_record_is_named_and_the_rest_are_read(load, bad, cause):
+    result = load(pubmed(record(1), bad, record(3)))
+    assert (result.ids, result.tally.skipped) == (["1", "3"], 1)
+    assert "record 2 (2)" in result.said
+    assert cause in result.said
+
+
+def test_a_file_cut_between_records_is_reported(load):
+    result = load("<PubmedArticleSet>" + record(1))
+    assert (result.ids, result.tally.skipped) == (["1"], 1)
+
+
+def test_entities_neither_fetch_nor_expand(load, tmp_path):
+    (private := tmp_path / "private").write_text("PRIVATE")
+    prolog = f"""<!DOCTYPE PubmedArticleSet [<!ENTITY file SYSTEM "{private.as_uri()}">
+        <!ENTITY a "PRIVATE"><!ENTITY b "&a;&a;&a;">]>"""
+    titles = enumerate(("&file;", "&b;", "TNF&alpha; &lt;5"), 1)
+    records = (record(n, f"<ArticleTitle>{title}</ArticleTitle>") for n, title in titles)
+    result = load(pubmed(*records, prolog=prolog))
+    assert (result.texts, result.tally.skipped) == (["TNFα <5"], 2)
+    assert "PRIVATE" not in result.said
+
+
+def test_xml_is_read_in_the_encoding_that_it_declares(load):
+    prolog = '<?xml version="1.0" encoding="ISO-8859-1"?>'
+    content = pubmed(record(1, "<ArticleTitle>Café</ArticleTitle>"), prolog=prolog)
+    assert load(content.encode("latin-1")).texts == ["Café"]
+
+
+@given(st.lists(st.integers(0, 420), max_size=12))
+def test_records_do_not_depend_on_where_the_chunks_end(cuts):
+    records = ["<a>" + "x" * 70 + "<![CDATA[</a>]]><ab/></a>", "<a k='1'><!-- <a> -->y</a >"]
+    text = f"<set><!-- {'-x' * 50} <a> -->{records[0]}{' ' * 100}{records[1]}</set>{' ' * 80}"
+    edges = [0, *sorted(cuts), len(text)]
+    chunks = map(text.__getitem__, map(slice, edges, edges[1:]))
+    assert list(_cut(_marks(chunks, ["a"]), "set")) == [(record, "") for record in records]
+
+
+def test_jats_gives_prose_by_section_without_tables_or_references(load):
+    article = r"""<!DOCTYPE article PUBLIC "-//NLM//DTD JATS//EN" "JATS.dtd">
+    <article xmlns="urn:jats"><front><journal-meta><journal-title-group><journal-title>Eye
+    </journal-title></journal-title-group></journal-meta><article-meta>
+    <article-id pub-id-type="doi">10.1000/x</article-id>
+    <title-group><article-title>On <italic>VEGF</italic></article-title></title-group>
+    <pub-date><year>2021</year></pub-date>
+    <abstract><sec><title>Aim</title><p>To see.</p></sec></abstract></article-meta></front>
+    <body><p>It drives growth<sup><xref ref-type="bibr">12</xref></sup>.</p>
+    <sec><label>2</label><title>Results</title><sec><title>VEGF binds</title>
+    <p>It binds <fig><label>Fig 1</label><caption><p>A gel.</p></caption></fig>at <inline-formula>
+    <alternatives><tex-math>\usepackage{x}\begin{document}$k$\end{document}</tex-math>
+    <mml:math><mml:mi>k</mml:mi></mml:math></alternatives></inline-formula>:<list><list-item>
+    <p>fast</p></list-item></list></p>
+    <table-wrap><caption><p>Rates.</p></caption><table><tr><td>9</td></tr></table></table-wrap>
+    </sec></sec></body><back><ref-list><ref>Cited.</ref></ref-list></back>
+    <sub-article><body><p>A review.</p></body></sub-article></article>"""
+    [document] = load(article).documents
+    assert (document.id, document.meta["journal"], document.meta["year"]) == (
+        "10.1000/x",
+        "Eye",
+        2021,
+    )
+    assert sections(document) == [
+        ("Title", "On VEGF"),
+        ("Aim", "To see."),
+        ("Body", "It drives growth 12."),
+        ("Results", "Results"),
+        ("VEGF binds", "VEGF binds\nIt binds at k:\nfast\nA gel.\nRates."),
+    ]
+
+
+def test_other_xml_is_refused_by_name(load):
+    with pytest.raises(InputError, match=r"XML \(<clinical_study>\)"):
+        load('<?xml version="1.0"?><clinical_study/>')
