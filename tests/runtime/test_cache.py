@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from biosift.errors import BiosiftWarning
-from biosift.runtime.cache import cached
+from biosift.files.cache import cached
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +21,7 @@ def fill(folder):
 
 def test_a_build_that_is_killed_leaves_nothing_that_the_next_one_uses():
     dying = (
-        "import os; from biosift.runtime.cache import cached\n"
+        "import os; from biosift.files.cache import cached\n"
         "cached('key', lambda folder: ((folder / 'half').touch(), os._exit(9)))"
     )
     assert subprocess.run([sys.executable, "-c", dying]).returncode == 9

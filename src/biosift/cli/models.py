@@ -22,7 +22,7 @@ def show(context: typer.Context) -> None:
     if context.invoked_subcommand:
         return
     from biosift.events.tags import event_types
-    from biosift.runtime.cache import cache_folder
+    from biosift.files.cache import cache_folder
     from biosift.runtime.folder import BUNDLED, ModelFolder, bundled_names
     from biosift.runtime.model import is_prepared
 
@@ -48,7 +48,7 @@ def download(
     device: Device = "auto",
 ) -> None:
     """Fill the cache (BIOSIFT_CACHE), which then works with no network, and read-only."""
-    from biosift.runtime.cache import cache_folder, entry_path
+    from biosift.files.cache import cache_folder, entry_path
     from biosift.runtime.folder import ModelFolder, bundled_names
     from biosift.runtime.hardware import offers_cuda
     from biosift.runtime.model import prepare

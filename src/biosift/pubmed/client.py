@@ -12,6 +12,7 @@ from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError
 from biosift.files.atomic import atomic_file
+from biosift.files.cache import cache_folder
 from biosift.files.source import HEAD_BYTES, Columns, Skipped, Source
 from biosift.formats.parsing.article import parse_pmid
 from biosift.formats.parsing.xml_records import records
@@ -19,7 +20,6 @@ from biosift.formats.readers import jsonl, pubmed_xml
 from biosift.formats.record import to_record
 from biosift.formats.tally import Tally
 from biosift.pubmed.eutils import RefusedError, UnreachableError, address, request
-from biosift.runtime.cache import cache_folder
 from biosift.text.document import Document
 
 MAX_RESULTS = 9_999  # ESearch serves no more of a PubMed search

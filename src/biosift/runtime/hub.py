@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from biosift.errors import ModelError
-from biosift.runtime.cache import cache_folder
+from biosift.files.cache import cache_folder
 
 _log = logging.getLogger(__name__)
 

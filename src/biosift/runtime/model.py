@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 import onnxruntime
 
 from biosift.errors import ModelError
-from biosift.runtime.cache import cached, entry_path
+from biosift.files.cache import cached, entry_path
 from biosift.runtime.folder import TOKENIZER, ModelFolder
 from biosift.runtime.hardware import CUDA_INSTALL, Device, offers_cuda, thread_count
 from biosift.runtime.vocabulary import Vocabulary, Window

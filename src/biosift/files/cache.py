@@ -19,13 +19,16 @@ def cache_folder() -> Path:
     return user_cache_path("biosift", appauthor=False)
 
 
-def entry_path(key: str) -> Path:
-    return cache_folder() / "models" / key
+def entry_path(key: str, shelf: str = "model") -> Path:
+    return cache_folder() / f"{shelf}s" / key
 
 
-def cached(key: str, build: Callable[[Path], None]) -> Path:
-    """Return the folder for `key`. If there is none, `build` fills an empty one, once."""
-    entry = entry_path(key)
+def cached(key: str, build: Callable[[Path], None], shelf: str = "model") -> Path:
+    """Return the folder for `key`. If there is none, `build` fills an empty one, once.
+
+    `shelf` says what the entry is: a model or a lexicon.
+    """
+    entry = entry_path(key, shelf)
     if entry.is_dir():
         return entry
     from filelock import FileLock
@@ -38,7 +41,7 @@ def cached(key: str, build: Callable[[Path], None]) -> Path:
         lock.acquire()
     except OSError as error:
         warnings.warn(
-            f"Cannot write to the cache {cache_folder()} ({error.strerror}), so the model is "
+            f"Cannot write to the cache {cache_folder()} ({error.strerror}), so the {shelf} is "
             "prepared anew for each run. Set BIOSIFT_CACHE to a folder that you can write to.",
             BiosiftWarning,
             stacklevel=2,

@@ -1,0 +1,1 @@
+"""The lexicon, and the linking of names to database identifiers."""
