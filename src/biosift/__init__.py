@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from biosift.events.detector import TriggerDetector as TriggerDetector
     from biosift.events.extractor import Extractor as Extractor
     from biosift.formats.readers import read as read
+    from biosift.library.library import Library as Library
     from biosift.text.annotations import Entity as Entity
     from biosift.text.annotations import Event as Event
     from biosift.text.annotations import Relation as Relation
@@ -29,6 +30,7 @@ _HOMES = {
     "Entity": "text.annotations",
     "Event": "text.annotations",
     "Extractor": "events.extractor",
+    "Library": "library.library",
     "Relation": "text.annotations",
     "Trigger": "text.document",
     "TriggerDetector": "events.detector",

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from biosift.errors import BiosiftError, InputError
 from biosift.files.source import UNDECODED
-from biosift.library.library import Library
 from biosift.library.store import schema, tables
 from biosift.library.store.merging import Merger
 from biosift.library.store.tagging import OneModel, untagged
@@ -18,6 +18,7 @@ from biosift.text.document import Document
 
 if TYPE_CHECKING:
     from biosift.events.detector import TriggerDetector
+    from biosift.library.library import Library
 
 # A batch is a few seconds of work either way.
 _TAGGED_CHARACTERS, _PLAIN_CHARACTERS = 100_000, 1_000_000
@@ -39,7 +40,7 @@ class Changes:
 
 
 def index(
-    library: Library,
+    library: "Library",
     documents: Iterable[Document],
     *,
     triggers: bool = True,
@@ -76,6 +77,16 @@ def index(
                         counts[merger.put(document)] += 1
             advance(len(batch))
     return Changes(**counts)
+
+
+def remove(path: Path, ids: Iterable[str]) -> int:
+    """Take out all of these papers, or none. Return how many."""
+    with schema.writing(path) as connection, schema.transaction(connection):
+        merger = Merger(connection)
+        wanted = dict.fromkeys(ids)
+        if unknown := [id for id in wanted if not merger.delete(id)]:
+            raise InputError(f"{path} has no paper {unknown[0]!r}, so nothing was removed.")
+    return len(wanted)
 
 
 def _tagged(batch: list[Document], tagger: OneModel, merger: Merger) -> list[Document]:

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 from sqlite3 import Connection
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.library.library import Library
 from biosift.library.store import schema, tables
 from biosift.library.store.terms import phrase, words
 from biosift.text.citation import section_at, sections
 from biosift.text.document import Document, Entity, Trigger
 from biosift.text.selection import Selection
+
+if TYPE_CHECKING:
+    from biosift.library.library import Library
 
 MAX_QUERY = 1_000  # characters
 
@@ -24,7 +26,7 @@ _Mark = TypeVar("_Mark", Trigger, Entity)
 
 
 def search(
-    library: Library,
+    library: "Library",
     query: str = "",
     *,
     types: Iterable[str] = (),
@@ -83,7 +85,7 @@ def _shifted(marks: Iterable[_Mark], start: int, end: int) -> tuple[_Mark, ...]:
 
 
 def _results(
-    library: Library,
+    library: "Library",
     conditions: list[tuple[str, Sequence[object]]],
     types: Sequence[str],
     limit: int | None,
@@ -117,7 +119,7 @@ def _documents(
         yield from (excerpt(document, start, end) for _, start, end in found)
 
 
-def _known_types(library: Library, names: list[str]) -> tuple[str, ...]:
+def _known_types(library: "Library", names: list[str]) -> tuple[str, ...]:
     if not names:
         return ()
     summary = library.summary()
