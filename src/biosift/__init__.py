@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from biosift.text.document import Document as Document
     from biosift.text.document import Trigger as Trigger
 
+    __version__: str
+
 _HOMES = {
     "Answer": "answers.answer",
     "Answerer": "answers.answerer",
@@ -40,6 +42,10 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version("biosift")
     if name not in _HOMES:
         raise AttributeError(f"module 'biosift' has no attribute {name!r}")
     return getattr(importlib.import_module(f"biosift.{_HOMES[name]}"), name)

@@ -13,6 +13,7 @@ from biosift.cli.options import AsJson, Device, Threads
 
 def command(
     question: Annotated[str, typer.Argument(help="The question, in quotes.", show_default=False)],
+    reading: inputs.ReadOptions,
     library: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Ask a library that `biosift index` made.")
     ] = None,
@@ -31,11 +32,6 @@ def command(
         bool, typer.Option("--no-decline", help="Answer even if no sentence matches well.")
     ] = False,
     as_json: AsJson = False,
-    source_format: inputs.From = None,
-    encoding: inputs.Encoding = inputs.DEFAULT_ENCODING,
-    id_column: inputs.IdColumn = None,
-    title_column: inputs.TitleColumn = None,
-    abstract_column: inputs.AbstractColumn = None,
     threads: Threads = None,
     device: Device = "auto",
 ) -> None:
@@ -57,16 +53,7 @@ def command(
         asked = Library.open(library) if library else stack.enter_context(Library.temporary())
         pmids = pmids_for(question) if pubmed else None
         if paths or pmids:
-            source = inputs.Inputs(
-                paths=paths,
-                pmids=pmids,
-                format=source_format,
-                encoding=encoding,
-                id_column=id_column,
-                title_column=title_column,
-                abstract_column=abstract_column,
-                deletions=True,
-            )
+            source = reading.open(paths=paths, pmids=pmids, deletions=True)
             with progress("Reading") as advance:
                 index(asked, source.documents(), triggers=False, advance=advance)
         reply = asker.ask(asked, question, type=type, decline=not no_decline)
@@ -76,4 +63,4 @@ def command(
         show(reply, sys.stdout)
     if source and paths:
         sys.stdout.flush()
-        source.finish()
+        inputs.finish(source.tally)

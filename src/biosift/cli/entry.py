@@ -10,8 +10,9 @@ from typing import Annotated
 
 import typer
 
+import biosift
 from biosift.cli.console import fail, reporting
-from biosift.cli.options import ListOptionsCommand
+from biosift.cli.options import ListOptionsCommand, with_groups
 from biosift.errors import BiosiftError
 
 # Each names a module of this package whose `command` is a function or a Typer group.
@@ -23,9 +24,7 @@ COMMANDS = (
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"biosift {version('biosift')}")
+        print(f"biosift {biosift.__version__}")
         raise typer.Exit
 
 
@@ -47,7 +46,7 @@ def _build(names: Sequence[str]) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name, cls=ListOptionsCommand)(command)
+            app.command(name, cls=ListOptionsCommand)(with_groups(command))
     return app
 
 

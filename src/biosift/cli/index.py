@@ -15,16 +15,7 @@ def command(
         Path,
         typer.Option(metavar="FILE", help="The library. It is made if it does not exist."),
     ],
-    paths: inputs.Paths = None,
-    texts: inputs.Texts = None,
-    pmids: inputs.Pmids = None,
-    query: inputs.Query = None,
-    max_results: inputs.MaxResults = None,
-    source_format: inputs.From = None,
-    encoding: inputs.Encoding = inputs.DEFAULT_ENCODING,
-    id_column: inputs.IdColumn = None,
-    title_column: inputs.TitleColumn = None,
-    abstract_column: inputs.AbstractColumn = None,
+    reading: inputs.InputOptions,
     no_triggers: Annotated[
         bool, typer.Option("--no-triggers", help="Index the text alone, which is much faster.")
     ] = False,
@@ -49,17 +40,7 @@ def command(
     if no_triggers and model:
         raise typer.BadParameter("--no-triggers runs no model; leave out one of the two.")
     library = library.expanduser()
-    source = inputs.Inputs(
-        paths=paths,
-        texts=texts,
-        pmids=pmids,
-        query=query,
-        max_results=max_results,
-        format=source_format,
-        encoding=encoding,
-        id_column=id_column,
-        title_column=title_column,
-        abstract_column=abstract_column,
+    source = reading.open(
         deletions=True,
         exclude=[library, f"{library.resolve()}-lock"],
     )
@@ -76,4 +57,4 @@ def command(
             advance=advance,
         )
     note(f"{library}: {changes}; {target.summary().documents:,} in all.")
-    source.finish()
+    inputs.finish(source.tally)

@@ -1,14 +1,13 @@
-"""The options that say what to write, shared by `triggers` and `search`."""
+"""The options that say what to write, declared once for every command that writes."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO, Annotated, Any
 
 import typer
 
-from biosift.cli.flags import with_flags
-from biosift.errors import InputError
+from biosift.cli.options import as_usage_error, panel
 from biosift.files.atomic import StrPath, check_output
 from biosift.files.folders import ANNOTATION_SUFFIXES, annotation_files
 from biosift.files.output_folder import check_folder
@@ -20,12 +19,7 @@ from biosift.text.selection import Selection
 _FOR_READING = ("text", "html")
 
 
-def _option(*names: str, metavar: str, help: str) -> Any:
-    return typer.Option(
-        *names, metavar=metavar, help=help, show_default=False, rich_help_panel="Output"
-    )
-
-
+_option = panel("Output")
 OutputPath = Annotated[
     str | None,
     _option("--output", "-o", metavar="PATH", help="Write here. The extension picks the format."),
@@ -49,19 +43,25 @@ Match = Annotated[
 
 
 class Output:
-    """A command's output options. Call `check` before the work starts, and then `write`."""
+    """A command's output options. Call `check` before the work starts, and then `write`.
 
-    def __init__(self, path: StrPath | None = None, format: str | None = None) -> None:
+    A command that writes something other than documents gives its own way to `choose` a format.
+    """
+
+    def __init__(
+        self,
+        path: StrPath | None = None,
+        format: str | None = None,
+        choose: Callable[[Path | IO[Any], str | None], str] = choose_format,
+    ) -> None:
         if path == "":
             raise typer.BadParameter("-o needs a path.")
         self.path = None if path is None or str(path) == "-" else Path(path)
-        try:
-            self.format = choose_format(self._destination, format)
-        except InputError as error:
-            raise typer.BadParameter(with_flags(str(error))) from None
+        with as_usage_error():
+            self.format = choose(self.destination, format)
 
     @property
-    def _destination(self) -> Path | IO[Any]:
+    def destination(self) -> Path | IO[Any]:
         return self.path or sys.stdout
 
     @property
@@ -80,21 +80,19 @@ class Output:
         if self.path:
             if self.path.suffix.lower() in ANNOTATION_SUFFIXES:
                 inputs = [x for file in inputs for x in (file, *annotation_files(Path(file)))]
-            is_folder = FORMATS[self.format].kind == "folder"
+            is_folder = self.format in FORMATS and FORMATS[self.format].kind == "folder"
             (check_folder if is_folder else check_output)(self.path, inputs)
 
     def write(self, documents: Iterable[Document], *, narrowed: bool = False) -> None:
         """A `narrowed` output for people leaves out the documents in which nothing is left."""
         if narrowed and self.format in _FOR_READING:
             documents = (document for document in documents if document.triggers)
-        write(documents, self._destination, self.format)
+        write(documents, self.destination, self.format)
 
 
 def selection(
     types: Iterable[str] | None, words: Iterable[str] | None, *, known: Sequence[str]
 ) -> Selection:
     """Turn --type and --match into a function that narrows a document."""
-    try:
+    with as_usage_error():
         return Selection.parse(types or (), words or (), known=known)
-    except InputError as error:
-        raise typer.BadParameter(with_flags(str(error))) from None

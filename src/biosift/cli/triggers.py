@@ -47,16 +47,7 @@ Shard = Annotated[
 
 
 def command(
-    paths: inputs.Paths = None,
-    texts: inputs.Texts = None,
-    pmids: inputs.Pmids = None,
-    query: inputs.Query = None,
-    max_results: inputs.MaxResults = None,
-    source_format: inputs.From = None,
-    encoding: inputs.Encoding = inputs.DEFAULT_ENCODING,
-    id_column: inputs.IdColumn = None,
-    title_column: inputs.TitleColumn = None,
-    abstract_column: inputs.AbstractColumn = None,
+    reading: inputs.InputOptions,
     deletions: inputs.Deletions = False,
     output: outputs.OutputPath = None,
     to: outputs.To = None,
@@ -80,7 +71,13 @@ def command(
     is_resumable = target.format == "jsonl" and target.path and not is_stream(target.path)
     if not 0 <= min_score <= 1:
         raise typer.BadParameter(f"--min-score is a probability: give 0 to 1, not {min_score}.")
-    if is_job and (texts or pmids or query or not (paths and is_resumable) or target.names_a_file):
+    if is_job and (
+        reading.texts
+        or reading.pmids
+        or reading.query
+        or not (reading.paths and is_resumable)
+        or target.names_a_file
+    ):
         raise typer.BadParameter(
             "--cluster and --shard read files, and write JSON Lines into a folder: "
             "give FILES... -o FOLDER, without --text, --pmid, --query or --to."
@@ -90,17 +87,7 @@ def command(
     if resume and not is_resumable:
         raise typer.BadParameter("--resume continues a JSON Lines file: add -o NAME.jsonl.")
     share = _share(shard)
-    source = inputs.Inputs(
-        paths=paths,
-        texts=texts,
-        pmids=pmids,
-        query=query,
-        max_results=max_results,
-        format=source_format,
-        encoding=encoding,
-        id_column=id_column,
-        title_column=title_column,
-        abstract_column=abstract_column,
+    source = reading.open(
         deletions=deletions,
         exclude=target.own,
     )
@@ -126,7 +113,7 @@ def command(
             write_resumably(documents, tagging, target.path, resume=resume, advance=advance)
         else:
             _write(documents, tagging, target, advance)
-    source.finish()
+    inputs.finish(source.tally)
 
 
 def _share(shard: str | None) -> tuple[int, int]:

@@ -10,8 +10,9 @@ import pytest
 import typer
 
 from biosift.answers.bioasq.questions import read_questions
-from biosift.cli.inputs import Inputs
+from biosift.cli.inputs import InputOptions, finish
 from biosift.errors import BiosiftWarning, InputError
+from biosift.jobs.inputs import Inputs
 
 
 def fill(folder, *names):
@@ -56,7 +57,7 @@ def test_a_bad_file_among_others_is_skipped_and_the_status_is_3(tmp_path, capsys
     with pytest.warns(BiosiftWarning, match=r"a\.txt.*--encoding"):
         assert ids(inputs) == ["text", "b", "b"]
     with pytest.raises(typer.Exit) as stop:
-        inputs.finish()
+        finish(inputs.tally)
     assert stop.value.exit_code == 3
     count = "3 records read, 0 without an abstract, 1 repeated, 1 skipped.\n"
     assert capsys.readouterr().err == count
@@ -105,7 +106,7 @@ def test_questions_may_be_gzipped_up_to_a_limit(tmp_path):
 def test_a_pipe_is_the_input_when_none_is_named(monkeypatch):
     piped = io.BufferedReader(io.BytesIO(b'{"id": "a", "text": "Cells grow."}\n'))
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
-    assert ids(Inputs()) == ["a"]
+    assert ids(InputOptions().open()) == ["a"]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_a_missing_input_is_refused_before_any_is_read(name, fix):
 @pytest.mark.parametrize("options", [{"format": "docx"}, {"encoding": "klingon"}])
 def test_an_unknown_format_or_encoding_is_wrong_usage(options):
     with pytest.raises(typer.BadParameter, match=next(iter(options.values()))):
-        Inputs(texts=["x"], **options)
+        InputOptions(texts=["x"], **options).open()
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from biosift.cli.inputs import Inputs
 from biosift.errors import BiosiftError, BiosiftWarning, InputError
 from biosift.formats.pmids import listed_pmids
+from biosift.jobs.inputs import Inputs
 from biosift.pubmed import client as pubmed
 from biosift.pubmed import eutils
 
