@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO, Literal, TextIO, overload
 
 from biosift.errors import InputError
+from biosift.files.decoding import ESCAPE_INVALID
 
 StrPath = str | os.PathLike[str]
 
@@ -119,5 +120,5 @@ def naming(path: Path) -> Iterator[None]:
 
 def _open(path: Path, text: bool) -> IO[Any]:
     if text:
-        return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+        return path.open("w", encoding="utf-8", errors=ESCAPE_INVALID, newline="")
     return path.open("wb")

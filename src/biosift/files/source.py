@@ -15,11 +15,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from biosift.errors import InputError
+from biosift.files.decoding import DEFAULT_ENCODING, MARK_BAD_BYTES, codec_for
+from biosift.files.decoding import UNDECODED as UNDECODED
+from biosift.files.decoding import check_encoding as check_encoding
+from biosift.files.decoding import printable_path as printable_path
+from biosift.files.decoding import undecodable as undecodable
 from biosift.files.limits import FILE_TOO_LARGE, MAX_OVERRUN, MAX_RECORD, MAX_WHOLE, TOO_LARGE
 
 HEAD_BYTES = 65_536
 _CHUNK_BYTES = 262_144
-UNDECODED = re.compile("[\ud800-\udfff]")  # what a byte that the encoding rejects turns into
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +69,23 @@ class Source:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
     @cached_property
+    def codec(self) -> str:
+        """What the bytes are read as: a byte order mark overrules `encoding`."""
+        return codec_for(self.head, self.encoding)
+
+    @cached_property
+    def head_text(self) -> str:
+        return self.head.decode(self.codec, "replace").removeprefix("\ufeff")
+
+    @cached_property
     def opening(self) -> str:
         """The head as text with plain line ends, for recognising a format."""
-        text = self.head.decode(self.encoding, "replace").lstrip("\ufeff \t\r\n")
+        text = self.head_text.lstrip("\ufeff \t\r\n")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def characters(self) -> io.TextIOWrapper:
         # Bad bytes pass as surrogates, so that they cost their own record and not the file.
-        return io.TextIOWrapper(self.stream, self.encoding, "surrogateescape", newline="")
+        return io.TextIOWrapper(self.stream, self.codec, MARK_BAD_BYTES, newline="")
 
     def text(self) -> str:
         """The whole input as one record, with its line ends as they are."""
@@ -85,7 +98,7 @@ class Source:
         """The text in pieces of any size, for formats in which lines mean nothing."""
         blocks = iter(lambda: self.stream.read1(_CHUNK_BYTES), b"")
         for number, chunk in enumerate(
-            codecs.iterdecode(blocks, encoding or self.encoding, "surrogateescape")
+            codecs.iterdecode(blocks, encoding or self.codec, MARK_BAD_BYTES)
         ):
             yield chunk if number else chunk.removeprefix("\ufeff")
 
@@ -118,33 +131,6 @@ class Source:
                 rest = characters.readline(MAX_RECORD + 1)
             # Files joined with `cat` have a byte order mark at each seam.
             yield line if overrun else line.removeprefix("\ufeff")
-
-
-def printable_path(path: Path) -> str:
-    """A file's name need not be valid Unicode, but an id or a message must be."""
-    return UNDECODED.sub("\ufffd", str(path))
-
-
-def undecodable(encoding: str) -> str:
-    return (
-        f"it is not valid {encoding.upper().removesuffix('-SIG')} text; save it as UTF-8, "
-        "or name its encoding with --encoding (such as cp1252 or utf-16)"
-    )
-
-
-def is_encoding(name: str) -> bool:
-    try:
-        io.TextIOWrapper(io.BytesIO(), name)
-    except (LookupError, ValueError):
-        return False
-    return True
-
-
-def check_encoding(encoding: str) -> None:
-    if not is_encoding(encoding):
-        raise InputError(
-            f"--encoding {encoding}: no such text encoding. Try utf-8, cp1252 or utf-16."
-        )
 
 
 class _Rewound(io.RawIOBase):
@@ -182,7 +168,7 @@ class _Rewound(io.RawIOBase):
 
 @contextmanager
 def open_source(
-    path: Path | None, *, encoding: str = "utf-8-sig", columns: Columns | None = None
+    path: Path | None, *, encoding: str = DEFAULT_ENCODING, columns: Columns | None = None
 ) -> Iterator[Source]:
     """Open a file, or standard input for None, and unzip it if its content is a gzip."""
     with ExitStack() as stack:

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from biosift.cli.flags import with_flags
 from biosift.formats.readers import Tally, read
 
 
@@ -28,7 +29,8 @@ def read_all():
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             documents = list(read(*paths, tally=tally, **options))
-        return Reading(documents, tally, "\n".join(str(warning.message) for warning in caught))
+        said = with_flags("\n".join(str(warning.message) for warning in caught))
+        return Reading(documents, tally, said)
 
     return run
 

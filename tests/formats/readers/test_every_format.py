@@ -99,7 +99,7 @@ def test_a_format_is_recognised_by_content_however_it_was_saved(load, format, sa
 
 
 @every_format
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "utf-32", "gb18030"])
 def test_another_encoding_is_read_when_named(load, format, encoding):
     assert load(export(format).encode(encoding), encoding=encoding).texts == TEXTS
 
@@ -112,9 +112,24 @@ def test_a_bad_byte_costs_one_record_and_names_the_option(load, format):
 
 
 @every_format
-def test_utf_16_is_refused_with_the_option_that_reads_it(load, format):
-    with pytest.raises(InputError, match="--encoding"):
-        load(export(format).encode("utf-16"))
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_a_byte_order_mark_simply_reads(load, format, encoding):
+    result = load(("\ufeff" + export(format)).encode(encoding))
+    assert (result.texts, result.said) == (TEXTS, "")
+
+
+@every_format
+def test_half_a_character_in_utf_16_costs_one_record(load, format):
+    text = export(format).replace("so we stopped", "so we \ud800 stopped")
+    result = load(text.encode("utf-16", "surrogatepass"))
+    assert (result.texts, result.tally.skipped) == (TEXTS[:2], 1)
+
+
+@every_format
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
+def test_a_wide_encoding_that_no_mark_settles_is_refused_with_the_option(load, format, encoding):
+    with pytest.raises(InputError, match="`encoding="):
+        load(export(format).encode(encoding))
 
 
 @every_format

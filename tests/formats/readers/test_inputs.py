@@ -54,7 +54,7 @@ def test_a_bad_file_among_others_is_skipped_and_the_status_is_3(tmp_path, capsys
     fill(tmp_path, "b.txt", "again/b.txt")
     (tmp_path / "a.txt").write_bytes(b"caf\xe9")
     inputs = Inputs(paths=[tmp_path], texts=["Typed."])
-    with pytest.warns(BiosiftWarning, match=r"a\.txt.*--encoding"):
+    with pytest.warns(BiosiftWarning, match=r"a\.txt.*`encoding="):
         assert ids(inputs) == ["text", "b", "b"]
     with pytest.raises(typer.Exit) as stop:
         finish(inputs.tally)

@@ -10,8 +10,9 @@ from html.entities import html5
 from typing import TYPE_CHECKING, TypeAlias
 
 from biosift.errors import InputError
+from biosift.files.decoding import is_encoding, is_valid, repaired, undecodable
 from biosift.files.limits import MAX_OVERRUN, MAX_PARTS, MAX_RECORD, TOO_DENSE, TOO_LARGE
-from biosift.files.source import UNDECODED, Skipped, Source, is_encoding, undecodable
+from biosift.files.source import Skipped, Source
 from biosift.formats.parsing.article import CUT_SHORT
 
 if TYPE_CHECKING:
@@ -50,10 +51,10 @@ def records(source: Source, tags: Sequence[str]) -> Iterator["Element | Skipped"
     if not root:
         raise InputError("it is not XML; leave out --from, or check the file")
     declared = _DECLARED.match(source.head)
-    encoding = declared[1].decode() if declared else source.encoding
+    encoding = declared[1].decode() if declared else source.codec
     # A file that was saved again as UTF-8 may still declare UTF-16, which cannot match in bytes.
     if not is_encoding(encoding) or (declared and re.match(r"(?i)utf-?(16|32)", encoding)):
-        encoding, declared = source.encoding, None
+        encoding, declared = source.codec, None
     bad_bytes = undecodable(encoding)
     if declared:
         bad_bytes = f"it is not the {encoding} that the first line declares; correct that line"
@@ -63,14 +64,14 @@ def records(source: Source, tags: Sequence[str]) -> Iterator["Element | Skipped"
     cut = _cut(_marks(source.chunks(encoding), tags), "" if is_closed else root[1])
     for number, (text, fault) in enumerate(cut, 1):
         try:
-            if fault or (not text.isascii() and UNDECODED.search(text)):
+            if fault or not is_valid(text):
                 raise InputError(fault or bad_bytes)
             if len(text) > MAX_PARTS and text.count("<") + text.count("=") > MAX_PARTS:
                 raise InputError(TOO_DENSE)
             yield _parse(text, wrapper)
         except InputError as error:
             id = _ID.search(text, 0, 10_000)
-            named = f" ({UNDECODED.sub('?', id[1])})" if id else ""
+            named = f" ({repaired(id[1])})" if id else ""
             yield Skipped(f"record {number:,}{named}", str(error))
 
 

@@ -9,17 +9,16 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.files.folders import STDIN, expand_inputs
-from biosift.files.source import (
-    UNDECODED,
-    Columns,
-    Skipped,
-    Source,
+from biosift.files.decoding import (
+    DEFAULT_ENCODING,
     check_encoding,
-    open_source,
+    is_valid,
     printable_path,
+    repaired,
     undecodable,
 )
+from biosift.files.folders import STDIN, expand_inputs
+from biosift.files.source import Columns, Skipped, Source, open_source
 from biosift.formats.parsing.unreadable import refusal
 from biosift.formats.tally import Tally
 from biosift.text.document import Document
@@ -61,7 +60,7 @@ class _Reader(Protocol):
 def read(
     *inputs: str | os.PathLike[str],
     format: str | None = None,
-    encoding: str = "utf-8-sig",
+    encoding: str = DEFAULT_ENCODING,
     id_column: str | None = None,
     title_column: str | None = None,
     abstract_column: str | None = None,
@@ -157,19 +156,11 @@ def _reader(name: str) -> _Reader:
 
 
 def _completed(document: Document, number: int, source: Source) -> Document | Skipped:
-    if _is_undecoded([document.id, document.text, dict(document.meta)]):
-        id = UNDECODED.sub("\ufffd", document.id[:80])
+    if not is_valid([document.id, document.text, document.meta]):
+        id = repaired(document.id[:80])
         where = f"record {number:,}" + (f" ({id})" if id else "")
-        return Skipped(where, undecodable(source.encoding))
+        return Skipped(where, undecodable(source.codec))
     meta = document.meta
     if source.path and not document.deleted and "source" not in meta:
         meta = {**meta, "source": source.name}
     return replace(document, id=document.id or f"{source.stem}-{number}", meta=meta)
-
-
-def _is_undecoded(value: object) -> bool:
-    if isinstance(value, str):
-        return not value.isascii() and bool(UNDECODED.search(value))
-    if isinstance(value, dict):
-        return any(map(_is_undecoded, (*value, *value.values())))
-    return isinstance(value, list) and any(map(_is_undecoded, value))

@@ -58,8 +58,7 @@ def tables(source: Source) -> Iterator[tuple[Header, Iterator[Row | Skipped]]]:
 
 
 def _head_lines(source: Source) -> list[str]:
-    text = source.head.decode(source.encoding, "replace").removeprefix("\ufeff")
-    return list(islice(io.StringIO(text, newline=""), HEADER_REACH))
+    return list(islice(io.StringIO(source.head_text, newline=""), HEADER_REACH))
 
 
 def _split(line: str, separator: str) -> list[str]:
