@@ -1,0 +1,95 @@
+"""Loss and gain of function, as the words around a name tell them."""
+
+import re
+from typing import Literal
+
+from biosift.text.annotations import Mark
+
+# `altered` is a change of unknown direction, such as a mutation.
+Change = Literal["loss", "gain", "altered"]
+
+_REACH = 70  # characters on each side of a name
+_LOSS = (
+    r"knock(?:ing|ed)?[- ]?(?:down|out)s?|silenc(?:ing|ed)|deplet(?:ion|ing|ed)"
+    r"|delet(?:ions?|ing|ed)|deficien(?:cy|cies|t)|ablat(?:ion|ing|ed)|loss|lack(?:ing)?|absence"
+    r"|inhibiti(?:on|ng)|block(?:ade|ing|age)|inactivat(?:ion|ing)|neutrali[sz](?:ation|ing)"
+    r"|suppressi(?:on|ng)|down-?regulati(?:on|ng)|disrupti(?:on|ng)|withdrawal|deprivation"
+    r"|starvation|(?:haplo)?insufficiency|antagonism|remov(?:al|ing)|eliminati(?:on|ng)"
+    r"|abrogati(?:on|ng)|sequestration|chelation|restriction|repression|invalidation"
+)
+_REAGENT = (
+    r"inhibitors?|antagonists?|blockers?|antibod(?:y|ies)|m?abs?|antiserum|s[ihg]rnas?|rnai"
+    r"|antisense|morpholinos?|(?:small|short) (?:interfering|hairpin) rnas?|rna interference"
+    r"|chelators?|scavengers?|inverse agonists?|antagomirs?"
+)
+_GAIN = (
+    r"over-?express(?:ion|ing|ed)|addition|transfect(?:ion|ed)|amplification|supplementation"
+    r"|(?:re-?|ectopic |forced |enforced )expression|restoration|reintroduction"
+    r"|gain[- ]of[- ]function"
+)
+_ALTERED = r"muta(?:tions?|nts?|ted)|variants?|polymorphisms?|d[ye]s?regulation|truncat(?:ion|ed)"
+_OF = (
+    r"(?: of| in| for| against| to| targeting)?"
+    r"(?: (?:the|both|either|endogenous|host|human|mouse|murine|functional|cellular))* "
+)
+_PART = (
+    r"(?:[- ](?:gene|protein|mrna|receptors?|kinase|channels?|activity|function|expression"
+    r"|signall?ing|pathway|specific|selective|targeting|targeted|neutrali[sz]ing|blocking"
+    r"|monoclonal|conditional|genetic|homozygous))*"
+)
+_ALIAS = r"(?: \([^()]{1,25}\)|\))?"
+_GENOTYPE = r" ?[(\[]? ?(?:[-−–+]|fl|Δ) ?/ ?[-−–Δ]|[- ]?(?:null|c?ko|kd)\b"
+
+
+def _before(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})$", re.IGNORECASE)
+
+
+def _after(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"{_ALIAS}{_PART}(?:{pattern})", re.IGNORECASE)
+
+
+# A participle before a name is a verb ("silenced A"), and a noun after it may have its own
+# object ("A inhibition of B"). In neither case is the name what was perturbed.
+_AROUND: tuple[tuple[Change, re.Pattern[str], re.Pattern[str]], ...] = (
+    (
+        "loss",
+        _before(
+            rf"(?:{_LOSS})(?<!ed){_OF}|(?:{_REAGENT})(?: directed| specific)?(?= \w+ ){_OF}"
+            r"|anti-? ?(?:human |mouse )?|(?:si|sh|dn)-?|antisense |without "
+            r"|(?:dominant[- ]negative|kinase[- ]dead|inactive)(?: (?:form|mutant)s?(?: of)?)? "
+            rf"|(?:loss[- ]of[- ]function|inactivating|null) (?:{_ALTERED}){_OF}"
+        ),
+        _after(
+            rf"[- ](?:{_LOSS})\b(?! of (?!function))(?<!ing)|[- ](?:silencing|{_REAGENT})\b"
+            rf"|[- ]dominant[- ]negative|{_GENOTYPE}"
+        ),
+    ),
+    (
+        "gain",
+        _before(
+            rf"(?:{_GAIN})(?: with| (?:{_ALTERED}))?{_OF}|(?:agonists?|activators?) of (?:the )?"
+            rf"|(?:exogenous|ectopic|constitutively active) |activating (?:{_ALTERED}){_OF}"
+        ),
+        _after(rf"[- ](?:{_GAIN}|agonists?|activators?|transgenic|mimics?)\b(?! of )"),
+    ),
+    ("altered", _before(rf"(?:{_ALTERED}){_OF}"), _after(rf"[- ](?:{_ALTERED})\b")),
+)
+_NAMED: tuple[tuple[Change, re.Pattern[str]], ...] = (
+    ("loss", re.compile(rf"\b(?:{_LOSS}|{_REAGENT}|loh|null)\b|-/-", re.IGNORECASE)),
+    ("gain", re.compile(rf"\b(?:{_GAIN}|amplified|added|transgenic)\b", re.IGNORECASE)),
+)
+
+
+def change_named(words: str) -> Change | None:
+    """Return the change that a trigger's own words name, as "knockdown" names a loss."""
+    return next((change for change, pattern in _NAMED if pattern.search(words)), None)
+
+
+def change_around(text: str, mark: Mark) -> Change | None:
+    """Return the change that the words beside a name tell of, as in "A-deficient"."""
+    left, right = max(mark.start - _REACH, 0), mark.end + _REACH
+    for change, before, after in _AROUND:
+        if after.match(text, mark.end, right) or before.search(text, left, mark.start):
+            return change
+    return None

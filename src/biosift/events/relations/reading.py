@@ -1,0 +1,197 @@
+"""Relations read from events, by following each Cause and each Theme down to its end."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, islice, product
+
+from biosift.events.relations.perturbations import Change, change_around, change_named
+from biosift.events.relations.signs import EFFECT_OF, NEGATIVE_ASPECTS
+from biosift.text.annotations import Entity, Event, Mark, Perturbation, Relation, Trigger
+from biosift.text.document import Document
+from biosift.text.type_names import common_name
+
+GENES = frozenset({"Gene_or_gene_product", "Complex"})
+MOLECULES = GENES | {
+    "Simple_chemical",
+    "Amino_acid",
+    "Protein_domain_or_region",
+    "DNA_domain_or_region",
+    "Entity",
+}
+
+_REGULATIONS = {
+    "Positive_regulation": 1,
+    "Negative_regulation": -1,
+    "Regulation": 0,
+    "Catalysis": 1,
+}
+# What happens to a molecule while it acts. Any other change, such as a modification, may
+# switch it on or off.
+_ACTING = {"Gene_expression", "Transcription", "Translation", "Synthesis", "Pathway", "Binding"}
+_ACTING |= {"Localization", "Transport"}
+_VAGUE = re.compile(r"(?:signal\w*|pathways?|cascades?|systems?|networks?|mechanisms?| )+", re.I)
+_DEEPEST = 8  # events within events; it also ends a cycle
+_MOST_ENDS = 32  # of one event's Causes, and of its Themes
+
+
+@dataclass(frozen=True, slots=True)
+class _End:
+    """Where a Cause or a Theme ends, and the events on the way there, outermost first."""
+
+    mark: Mark
+    way: tuple[Event, ...] = ()
+
+
+def is_molecule(mark: object) -> bool:
+    return isinstance(mark, Entity) and common_name(mark.type) in MOLECULES
+
+
+def from_events(document: Document) -> tuple[Relation, ...]:
+    """Return the relations that a document's events state, each once.
+
+    A relation's score is the lowest among its events, and None if they are gold.
+    """
+    reader = _Reader(document)
+    best: dict[Relation, Relation] = {}
+    for event in document.events:
+        for relation in reader.relations(event):
+            key = replace(relation, score=None, event=None)
+            if key not in best or (relation.score or 0) > (best[key].score or 0):
+                best[key] = relation
+    return tuple(each for each in best.values() if each.agent != each.target)
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self._text, self._index = document.text, document.by_id()
+
+    def relations(self, event: Event) -> Iterator[Relation]:
+        if event.type == "Binding":
+            yield from self._bindings(event)
+        causes = (end for each in self._parts(event, "Cause") for end in self._agents(each, ()))
+        if agents := list(islice(causes, _MOST_ENDS)):
+            for agent, target in product(agents, islice(self._targets(event, ()), _MOST_ENDS)):
+                yield self._relation(event, agent, target)
+
+    def _parts(self, event: Event, *roles: str) -> list[Entity | Event]:
+        """Return an event's arguments in the first of `roles` that it has."""
+        for role in roles:
+            found = (self._index.get(a.to) for a in event.arguments if a.plain_role == role)
+            if parts := [each for each in found if isinstance(each, Entity | Event)]:
+                return parts
+        return []
+
+    def _words(self, event: Event) -> str:
+        trigger = self._index.get(event.trigger)
+        return trigger.text if isinstance(trigger, Trigger) else ""
+
+    def _process(self, event: Event, way: tuple[Event, ...]) -> Iterator[_End]:
+        trigger = self._index.get(event.trigger)
+        if isinstance(trigger, Trigger) and not _VAGUE.fullmatch(trigger.text):
+            yield _End(trigger, way)
+
+    def _bindings(self, event: Event) -> Iterator[Relation]:
+        """A chemical is the agent of its binding. Otherwise the first to be named is."""
+        bound = [each for each in self._parts(event, "Theme") if isinstance(each, Entity)]
+        bound.sort(key=lambda each: (common_name(each.type) != "Simple_chemical", each.start))
+        for agent, target in combinations(bound[:_MOST_ENDS], 2):
+            yield Relation(
+                agent.id,
+                "binds",
+                target.id,
+                stated="binds",
+                negated=event.negated,
+                speculated=event.speculated,
+                score=event.score,
+                event=event.id,
+            )
+
+    def _targets(self, part: Entity | Event, way: tuple[Event, ...]) -> Iterator[_End]:
+        if isinstance(part, Entity):
+            yield _End(part, way)
+            return
+        if len(way) == _DEEPEST or part in way or part.type == "Planned_process":
+            return
+        way = (*way, part)
+        made = ("Product",) if part.type == "Conversion" else ()
+        themes = self._parts(part, *made, "Theme", "Participant", "Product")
+        if part.type not in _REGULATIONS:
+            themes = [each for each in themes if is_molecule(each)]
+            if not themes:
+                yield from self._process(part, way)
+        for theme in themes:
+            yield from self._targets(theme, way)
+
+    def _agents(self, part: Entity | Event, way: tuple[Event, ...]) -> Iterator[_End]:
+        if isinstance(part, Entity):
+            yield _End(part, way)
+            return
+        if len(way) == _DEEPEST or part in way:
+            return
+        way = (*way, part)
+        themes = self._parts(part, "Theme", "Participant")
+        molecules = [each for each in themes if is_molecule(each)]
+        if part.type == "Planned_process":
+            themes = self._parts(part, "Instrument") or molecules
+        elif part.type not in _REGULATIONS:
+            themes = molecules[:1] if part.type == "Binding" else molecules
+            if not themes:
+                yield from self._process(part, way)
+        for theme in themes:
+            yield from self._agents(theme, way)
+
+    def _change(self, event: Event, end: Mark) -> Change | None:
+        """Return what one event on the way down a Cause does to the agent."""
+        type = common_name(event.type)
+        if type == "Negative_regulation" or type in NEGATIVE_ASPECTS:
+            return "loss"
+        if type in ("Positive_regulation", "Activation"):
+            return "gain"
+        if end.id == event.trigger or type == "Catalysis":
+            return None
+        named = change_named(self._words(event))
+        return named or (None if type in _ACTING or type == "Planned_process" else "altered")
+
+    def _perturbation(self, agent: _End) -> tuple[int, Perturbation | None]:
+        """Return the sign by which the agent's state multiplies the effect, and its name."""
+        changes = [self._change(event, agent.mark) for event in agent.way]
+        changes += ["loss" for event in agent.way if event.negated]
+        if is_molecule(agent.mark):
+            # "Knockdown of A" is told by an event and by the words, and is one loss.
+            worded = change_around(self._text, agent.mark)
+            if worded == "gain" and "altered" in changes and len(changes) == 1:
+                changes = []
+            if worded == "loss":
+                changes = [change for change in changes if change != "altered"]
+            if worded not in changes:
+                changes.append(worded)
+        if "altered" in changes or changes.count("loss") > 1:
+            return 0, None
+        if "loss" in changes:
+            return -1, "loss"
+        return 1, "gain" if "gain" in changes else None
+
+    def _relation(self, event: Event, agent: _End, target: _End) -> Relation:
+        stated, aspect = 1, None
+        for each in target.way:
+            stated *= _REGULATIONS.get(each.type, 1)
+        last = target.way[-1]
+        if last.type not in _REGULATIONS and isinstance(target.mark, Entity):
+            aspect = common_name(last.type)
+        if aspect == "Inactivation" and last is event:  # "A inactivates B"
+            stated, aspect = -1, "Activation"
+        turn, perturbation = self._perturbation(agent)
+        scores = [each.score for each in (*agent.way, *target.way) if each.score is not None]
+        return Relation(
+            agent.mark.id,
+            EFFECT_OF[stated * turn * (-1 if aspect in NEGATIVE_ASPECTS else 1)],
+            target.mark.id,
+            aspect,
+            EFFECT_OF[stated],
+            perturbation,
+            negated=any(each.negated for each in target.way),
+            speculated=any(each.speculated for each in target.way),
+            score=min(scores, default=None),
+            event=event.id,
+        )
