@@ -53,10 +53,10 @@ def by_command(files, options, abstracts):
 
 def report(name, questions, responses, *, with_intervals=False):
     cells = []
-    for group, tally in score_answers(questions, responses).tallies.items():
-        cells.append(f"{group} {tally.figures()[MEASURES[group]]:.4f}")
+    for group, sample in score_answers(questions, responses).samples.items():
+        cells.append(f"{group} {sample.figures()[MEASURES[group]]:.4f}")
         if with_intervals:
-            low, high = intervals(tally, resamples=2000, seed=0)[MEASURES[group]]
+            low, high = intervals(sample, resamples=2000, seed=0)[MEASURES[group]]
             cells[-1] += f" ({low:.3f} to {high:.3f})"
     print(f"{name}: {', '.join(cells)}", flush=True)
 
@@ -65,7 +65,7 @@ def report_calibration(questions, responses, explanations):
     """Of a yes or no, of a factoid's first entry, of each entry of a list, and of a summary."""
     pairs = {"yesno": [], "factoid": [], "list": [], "summary": []}
     by_id = {response.id: response for response in responses}
-    rouge = score_answers(questions, responses).tallies["ideal"]
+    rouge = score_answers(questions, responses).samples["ideal"]
     for question in questions:
         response, explanation = by_id[question.id], explanations[question.id]
         if question.type == "summary":

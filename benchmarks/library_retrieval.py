@@ -17,7 +17,7 @@ from library_collection import (
 )
 
 from biosift.library.retrieval.ranking import rerank
-from biosift.statistics.bootstrap import Tally, compare, intervals
+from biosift.statistics.bootstrap import Sample, compare, intervals
 
 BOOTSTRAP = {"resamples": 10_000, "seed": 0}
 PEERS = {  # stemmer, and settings
@@ -38,8 +38,8 @@ def peer_rankings(documents, questions, stemmer, settings):
     return [[documents[number].id for number in row] for row in found]
 
 
-def tally(questions, values):
-    return Tally(("mean",), {q.id: [value] for q, value in zip(questions, values, strict=True)})
+def sample(questions, values):
+    return Sample(("mean",), {q.id: [value] for q, value in zip(questions, values, strict=True)})
 
 
 def report(name, scores):
@@ -56,22 +56,22 @@ def main(arguments):
         return rerank(question.body, pool(library, question), scorer)
 
     found = [retrieve(question) for question in questions]
-    ours = tally(questions, map(average_precision, (each.documents for each in found), questions))
+    ours = sample(questions, map(average_precision, (each.documents for each in found), questions))
     report("MAP@10, biosift", ours)
     for name, peer in PEERS.items():
         rankings = peer_rankings(documents, questions, *peer)
-        theirs = tally(questions, map(average_precision, rankings, questions))
+        theirs = sample(questions, map(average_precision, rankings, questions))
         report(f"MAP@10, {name}", theirs)
         gap = compare(ours, theirs, **BOOTSTRAP)["mean"]
         low, high = gap.interval
         print(f"  biosift is ahead by {gap.first - gap.second:.3f} ({low:.3f} to {high:.3f})")
 
-    report("declined", tally(questions, [not each.holds_answer for each in found]))
+    report("declined", sample(questions, [not each.holds_answer for each in found]))
     by_id, declined = {each.id: each for each in documents}, []
     for question in questions:
         with without(library, [by_id[id] for id in sorted(relevant(question) & by_id.keys())]):
             declined.append(not retrieve(question).holds_answer)
-    report("declined with the question's documents deleted", tally(questions, declined))
+    report("declined with the question's documents deleted", sample(questions, declined))
 
 
 if __name__ == "__main__":

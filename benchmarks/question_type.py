@@ -10,14 +10,16 @@ BIOASQ is a folder of `<year>B<batch>_golden.json` files.
 import argparse
 import json
 from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 
-import numpy as np
+import torch
+from torch.nn.functional import cross_entropy, embedding_bag
 
 from biosift.answers.bioasq.questions import read_question_files
 from biosift.answers.models import question_type
 from biosift.answers.models.question_type import TYPES, classify, detect_type, features
-from biosift.statistics.bootstrap import Tally, intervals
+from biosift.statistics.bootstrap import Sample, intervals
 
 PENALTY, MIN_COUNT = 3.0, 5  # chosen with `select`
 STEPS, RATE = 300, 0.1
@@ -39,19 +41,19 @@ def fit(questions, penalty, min_count):
     counts = Counter(name for names in found for name in names)
     kept = sorted(name for name, count in counts.items() if count >= min_count)
     index = {name: column for column, name in enumerate(kept)}
-    cells = [(row, index[n]) for row, names in enumerate(found) for n in names if n in index]
-    rows, columns = np.array(cells).T
-    targets = np.eye(len(TYPES))[[TYPES.index(question.type) for question in questions]].T
-    weights, mean, square = np.zeros((3, len(TYPES), len(kept)))  # types x features
+    held = [[index[name] for name in names if name in index] for names in found]
+    columns = torch.tensor([column for row in held for column in row])
+    starts = torch.tensor([0, *accumulate(map(len, held[:-1]))])
+    targets = torch.tensor([TYPES.index(question.type) for question in questions])
+    weights = torch.zeros(len(kept), len(TYPES), dtype=torch.float64, requires_grad=True)
+    optimiser = torch.optim.Adam([weights], RATE, betas=(0.9, 0.99), weight_decay=penalty)
     for step in range(1, STEPS + 1):
-        odds = np.exp([np.bincount(rows, each[columns]) for each in weights])  # types x questions
-        errors = odds / odds.sum(axis=0) - targets
-        gradient = penalty * weights + [np.bincount(columns, each[rows]) for each in errors]
-        mean = 0.9 * mean + 0.1 * gradient
-        square = 0.99 * square + 0.01 * gradient**2
-        scale = np.sqrt(square / (1 - 0.99**step)) + 1e-8
-        weights -= RATE * (1 - step / STEPS) * mean / (1 - 0.9**step) / scale
-    return dict(zip(kept, (weights.T.round(2) + 0.0).tolist(), strict=True))
+        optimiser.param_groups[0]["lr"] = RATE * (1 - step / STEPS)
+        optimiser.zero_grad()
+        logits = embedding_bag(columns, weights, starts, mode="sum")  # questions x types
+        cross_entropy(logits, targets, reduction="sum").backward()
+        optimiser.step()
+    return dict(zip(kept, (weights.detach().round(decimals=2) + 0.0).tolist(), strict=True))
 
 
 def select(folder):
@@ -75,9 +77,9 @@ def write(folder):
 
 def score(folder):
     pairs = {each.id: (each.type, detect_type(each.body)) for each in read_years(folder, [10])}
-    tally = Tally(("accuracy",), {id: [gold == said] for id, (gold, said) in pairs.items()})
-    low, high = intervals(tally, resamples=10_000, seed=0)["accuracy"]
-    accuracy = tally.figures()["accuracy"]
+    sample = Sample(("accuracy",), {id: [gold == said] for id, (gold, said) in pairs.items()})
+    low, high = intervals(sample, resamples=10_000, seed=0)["accuracy"]
+    accuracy = sample.figures()["accuracy"]
     print(f"accuracy {accuracy:.3f} ({low:.3f} to {high:.3f}) on {len(pairs)} questions")
     confusions = Counter(pairs.values())
     print(f"{'gold':8}", *(f"{said:>8}" for said in TYPES))

@@ -2,69 +2,6 @@ import json
 
 import pytest
 
-
-@pytest.fixture
-def save(tmp_path):
-    """Write BioASQ questions or answers to a file."""
-
-    def write(name, *questions):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(json.dumps({"questions": questions}, ensure_ascii=False), encoding="utf-8")
-        return path
-
-    return write
-
-
-@pytest.fixture
-def gold_questions():
-    return [
-        {
-            "id": "y",
-            "type": "yesno",
-            "body": "Does VEGF induce angiogenesis?",
-            "exact_answer": "yes",
-            "ideal_answer": ["VEGF induces angiogenesis."],
-        },
-        {
-            "id": "f",
-            "type": "factoid",
-            "body": "Which kinase does imatinib inhibit?",
-            "exact_answer": [["BCR-ABL", "ABL1"]],
-            "ideal_answer": ["Imatinib inhibits ABL1."],
-        },
-        {
-            "id": "l",
-            "type": "list",
-            "body": "List the RAS genes.",
-            "exact_answer": [["KRAS", "K-ras"], ["NRAS"], ["HRAS"]],
-            "ideal_answer": ["They are KRAS, NRAS and HRAS."],
-        },
-        {
-            "id": "s",
-            "type": "summary",
-            "body": "What is β-catenin?",
-            "ideal_answer": ["It relays Wnt signals."],
-        },
-    ]
-
-
-@pytest.fixture
-def gold(save, gold_questions):
-    return save("gold.json", *gold_questions)
-
-
-@pytest.fixture
-def answers():
-    """A valid submission for `gold`, by id."""
-    return {
-        "y": {"id": "y", "exact_answer": "yes", "ideal_answer": "VEGF induces angiogenesis."},
-        "f": {"id": "f", "exact_answer": [["SRC"], ["abl1"]], "ideal_answer": "Unknown."},
-        "l": {"id": "l", "exact_answer": [["K-ras"], ["MYC"]], "ideal_answer": "Unknown."},
-        "s": {"id": "s", "ideal_answer": "It relays Wnt signals."},
-    }
-
-
 TEXTS = {"a": "VEGF induces growth.", "b": "Wnt signalling <i>and</i> growth."}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from biosift.answers.bioasq.submission import Response
 from biosift.answers.question import Question
 from biosift.answers.rouge import bigram_units, overlap, su4_units
-from biosift.statistics.bootstrap import Array, Tally, ratio
+from biosift.statistics.bootstrap import Array, Sample, ratio
 
 _ROUGE = ("rouge2_recall", "rouge2_f1", "su4_recall", "su4_f1")
 MEASURES = {
@@ -24,13 +24,13 @@ Row = tuple[float, ...]
 
 @dataclass(frozen=True, slots=True)
 class AnswerScores:
-    """`tallies` has the groups of MEASURES in which a question was scored, a row a question."""
+    """`samples` has the groups of MEASURES in which a question was scored, a row a question."""
 
-    tallies: Mapping[str, Tally]
+    samples: Mapping[str, Sample]
 
     @property
     def figures(self) -> dict[str, dict[str, float]]:
-        return {group: tally.figures() for group, tally in self.tallies.items()}
+        return {group: sample.figures() for group, sample in self.samples.items()}
 
 
 def score_answers(gold: Sequence[Question], responses: Iterable[Response]) -> AnswerScores:
@@ -56,7 +56,7 @@ def score_answers(gold: Sequence[Question], responses: Iterable[Response]) -> An
                 rows["ideal_first_reference"][question.id] = _rouge(response.ideal, references[:1])
     return AnswerScores(
         {
-            group: Tally(names, rows[group], _yesno_measures if group == "yesno" else None)
+            group: Sample(names, rows[group], _yesno_measures if group == "yesno" else None)
             for group, names in MEASURES.items()
             if rows[group]
         }

@@ -56,10 +56,10 @@ def evaluate_answers(
     bare = [each.id for each in read if not _has_answer(each)]
     _warn(named, bare, "no gold answer, so not scored")
     responses, scores = _score(read, questions, submission, encoding)
-    others = _score(read, questions, against, encoding)[1].tallies if against else {}
+    others = _score(read, questions, against, encoding)[1].samples if against else {}
     estimates = {
-        group: estimate(tally, others.get(group), resamples=resamples, seed=seed)
-        for group, tally in scores.tallies.items()
+        group: estimate(sample, others.get(group), resamples=resamples, seed=seed)
+        for group, sample in scores.samples.items()
     }
     if against and not any(each.paired for each in estimates.values()):
         raise InputError(
@@ -98,7 +98,7 @@ def _score(
             "Name the golden file of the same batch first, and the submission last."
         )
     scores = score_answers(questions, responses.values())
-    if not scores.tallies:
+    if not scores.samples:
         raise InputError(
             f'{path}: it has no "exact_answer" or "ideal_answer" to score. '
             "Name the golden file first, and the submission last."
@@ -106,9 +106,9 @@ def _score(
     known = {each.id for each in read}
     _warn(path, omitted, "omitted, and left out of the means as in the official evaluator")
     _warn(path, [id for id in responses if id not in known], "not in the gold data, so not scored")
-    for group, tally in scores.tallies.items():
+    for group, sample in scores.samples.items():
         if group in ("yesno", "factoid", "list"):
-            blank = [id for id in tally.rows if responses[id].exact is None]
+            blank = [id for id in sample.rows if responses[id].exact is None]
             _warn(path, blank, 'no "exact_answer", which scores 0')
     return responses, scores
 

@@ -19,7 +19,7 @@ from biosift.evaluation.score_tables import Table
 from biosift.evaluation.triggers import TriggerEvaluation
 from biosift.files.atomic import atomic_file
 from biosift.formats.writers.report import write_comparison
-from biosift.statistics.bootstrap import Tally
+from biosift.statistics.bootstrap import Sample
 from biosift.text.spans import without_controls
 
 _EXAMPLES = 3  # words shown for each confusion
@@ -78,7 +78,7 @@ def write_answer_page(
         folded=tables,
         cautions=cautions,
         signature=result.signature,
-        cards=[_card(*pair, result.scores.tallies) for pair in result.pairs],
+        cards=[_card(*pair, result.scores.samples) for pair in result.pairs],
     )
     with atomic_file(path, text=True) as file:
         file.write(page)
@@ -106,7 +106,7 @@ def _confusions(result: TriggerEvaluation) -> Table:
     return Table("Confusions between types", ("gold", "predicted", "words", "count"), rows, 3)
 
 
-def _card(question: Question, response: Response | None, tallies: Mapping[str, Tally]) -> _Card:
+def _card(question: Question, response: Response | None, samples: Mapping[str, Sample]) -> _Card:
     said = response or Response(question.id, None)
     if question.yes is None:
         names = [" | ".join(entry) for entry in question.entries]
@@ -115,7 +115,7 @@ def _card(question: Question, response: Response | None, tallies: Mapping[str, T
         names, is_right = ["yes" if question.yes else "no"], said_yes(said) == question.yes
         right, missed = [is_right] * len(submitted_entries(said)), [not is_right]
 
-    if question.type not in tallies or question.id not in tallies[question.type].rows:
+    if question.type not in samples or question.id not in samples[question.type].rows:
         verdict = "not judged" if response else "omitted"
         submitted, gold = [(text, "") for text in submitted_entries(said)], [(n, "") for n in names]
     else:
@@ -127,15 +127,15 @@ def _card(question: Question, response: Response | None, tallies: Mapping[str, T
         ]
         gold = [(n, "missed" if mark else "correct") for n, mark in zip(names, missed, strict=True)]
     return _Card(
-        question, response, verdict, submitted, gold, ", ".join(_figures(question.id, tallies))
+        question, response, verdict, submitted, gold, ", ".join(_figures(question.id, samples))
     )
 
 
-def _figures(id: str, tallies: Mapping[str, Tally]) -> Iterator[str]:
+def _figures(id: str, samples: Mapping[str, Sample]) -> Iterator[str]:
     for group, measure, label in (
         ("factoid", "mrr", "reciprocal rank"),
         ("list", "f1", "list F1"),
         ("ideal", "su4_f1", "ROUGE-SU4 F1"),
     ):
-        if (tally := tallies.get(group)) and id in tally.rows:
-            yield f"{label} {tally.rows[id][tally.names.index(measure)]:.2f}"
+        if (sample := samples.get(group)) and id in sample.rows:
+            yield f"{label} {sample.rows[id][sample.names.index(measure)]:.2f}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from biosift.statistics.bootstrap import Array, Tally, ratio
+from biosift.statistics.bootstrap import Array, Sample, ratio
 from biosift.text.document import Document, Span, Trigger
 
 # The MLEE types that papers report, of the 29 that the corpus has.
@@ -88,13 +88,13 @@ def score_triggers(
     return TriggerScores(correct.total(), offered.total(), wanted.total(), by_type, comparisons)
 
 
-def tally(scores: TriggerScores) -> Tally:
+def sample(scores: TriggerScores) -> Sample:
     """A row a document, because the triggers of one document are not independent."""
     rows = {
         each.document.id: (len(each.correct), len(each.spurious), len(each.missed))
         for each in scores.comparisons
     }
-    return Tally(("precision", "recall", "f1"), rows, _measures)
+    return Sample(("precision", "recall", "f1"), rows, _measures)
 
 
 def _measures(means: Array) -> Array:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.evaluation.trigger_scores import MLEE_19, Counts, TriggerScores, score_triggers, tally
+from biosift.evaluation.trigger_scores import MLEE_19, Counts, TriggerScores, sample, score_triggers
 from biosift.formats.readers.standoff import read_corpus, read_predictions
 from biosift.statistics.calibration import calibration_error
 from biosift.statistics.estimate import Estimate, digest, estimate, signature
@@ -72,7 +72,7 @@ def evaluate_triggers(
         )
     if scores.predicted and not any(n.predicted and n.gold for n in scores.by_type.values()):
         _warn(f"{predicted}: no predicted type is a gold type. Check their spelling and case.")
-    other = tally(score_triggers(documents.values(), second, types=chosen)) if against else None
+    other = sample(score_triggers(documents.values(), second, types=chosen)) if against else None
     fields = {
         "task": "triggers",
         "gold": digest(
@@ -86,7 +86,7 @@ def evaluate_triggers(
     }
     return TriggerEvaluation(
         scores,
-        estimate(tally(scores), other, resamples=resamples, seed=seed),
+        estimate(sample(scores), other, resamples=resamples, seed=seed),
         _calibration(scores),
         signature(fields, resamples=resamples, seed=seed, paired=bool(against)),
         (*first, *second),

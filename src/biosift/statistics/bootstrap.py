@@ -15,7 +15,7 @@ _TIE = 1e-12  # differences closer than this are rounding
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class Sample:
     """A row of numbers for each independent item, such as a document or a question.
 
     `measure` turns column means (draws x columns) into the figures in `names` (draws x names).
@@ -48,14 +48,14 @@ def ratio(above: Array, below: Array) -> Array:
     return result
 
 
-def intervals(tally: Tally, *, resamples: int, seed: int) -> dict[str, Interval]:
+def intervals(sample: Sample, *, resamples: int, seed: int) -> dict[str, Interval]:
     """Resample the items with replacement. Their order in the files has no effect."""
-    rows = _matrix(tally, sorted(tally.rows))
-    draws = [_measure(tally, weights @ rows) for weights in _resamples(len(rows), resamples, seed)]
-    return dict(zip(tally.names, _percentiles(draws), strict=True))
+    rows = _matrix(sample, sorted(sample.rows))
+    draws = [_measure(sample, weights @ rows) for weights in _resamples(len(rows), resamples, seed)]
+    return dict(zip(sample.names, _percentiles(draws), strict=True))
 
 
-def compare(first: Tally, second: Tally, *, resamples: int, seed: int) -> dict[str, Difference]:
+def compare(first: Sample, second: Sample, *, resamples: int, seed: int) -> dict[str, Difference]:
     """Compare on the shared items; with none, the result is empty.
 
     The interval is a paired bootstrap. The two-sided p-value is by approximate randomisation
@@ -85,13 +85,13 @@ def compare(first: Tally, second: Tally, *, resamples: int, seed: int) -> dict[s
     }
 
 
-def _matrix(tally: Tally, ids: Sequence[str]) -> Array:
-    return np.array([tally.rows[id] for id in ids], dtype=np.float64)
+def _matrix(sample: Sample, ids: Sequence[str]) -> Array:
+    return np.array([sample.rows[id] for id in ids], dtype=np.float64)
 
 
-def _measure(tally: Tally, means: Array) -> Array:
+def _measure(sample: Sample, means: Array) -> Array:
     # Rounding can leave a hair where a count is 0, and a ratio of two hairs can be anything.
-    return tally.measure(np.where(abs(means) < _TIE, 0.0, means)) if tally.measure else means
+    return sample.measure(np.where(abs(means) < _TIE, 0.0, means)) if sample.measure else means
 
 
 def _blocks(items: int, resamples: int) -> Iterator[int]:

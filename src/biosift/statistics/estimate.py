@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from typing import Any
 
-from biosift.statistics.bootstrap import LEVEL, Difference, Interval, Tally, compare, intervals
+from biosift.statistics.bootstrap import LEVEL, Difference, Interval, Sample, compare, intervals
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +26,12 @@ class Estimate:
         }
 
 
-def estimate(tally: Tally, other: Tally | None, *, resamples: int, seed: int) -> Estimate:
+def estimate(sample: Sample, other: Sample | None, *, resamples: int, seed: int) -> Estimate:
     return Estimate(
-        tally.figures(),
-        len(tally.rows),
-        intervals(tally, resamples=resamples, seed=seed) if len(tally.rows) > 1 else {},
-        compare(tally, other, resamples=resamples, seed=seed) if other else {},
+        sample.figures(),
+        len(sample.rows),
+        intervals(sample, resamples=resamples, seed=seed) if len(sample.rows) > 1 else {},
+        compare(sample, other, resamples=resamples, seed=seed) if other else {},
     )
 
 

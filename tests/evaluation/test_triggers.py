@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from biosift.evaluation.trigger_scores import score_triggers, tally
+from biosift.evaluation.trigger_scores import sample, score_triggers
 from biosift.text.document import Document, Trigger
 
 
@@ -111,7 +111,7 @@ def test_counts_are_those_of_distinct_sets(wanted, offered):
     scores = score_triggers(gold, predicted)
     expected = len({*wanted} & {*offered}), len({*offered}), len({*wanted})
     assert (scores.correct, scores.predicted, scores.gold) == expected
-    assert tally(scores).figures()["f1"] == pytest.approx(
+    assert sample(scores).figures()["f1"] == pytest.approx(
         2 * expected[0] / (sum(expected[1:]) or 1)
     )
 
