@@ -16,8 +16,8 @@ from biosift.files.cache import cache_folder
 from biosift.files.source import HEAD_BYTES, Columns, Skipped, Source
 from biosift.formats.parsing.article import parse_pmid
 from biosift.formats.parsing.xml_records import records
-from biosift.formats.readers import jsonl, pubmed_xml
-from biosift.formats.record import to_record
+from biosift.formats.readers import pubmed_xml
+from biosift.formats.record import from_record, to_record
 from biosift.formats.tally import Tally
 from biosift.pubmed.eutils import RefusedError, UnreachableError, address, request
 from biosift.text.document import Document
@@ -131,7 +131,7 @@ def _source(reply: bytes) -> Source:
 
 def _cached(pmids: Sequence[str], seconds: int | None) -> dict[str, Document]:
     stored = {pmid: _load(pmid, seconds) for pmid in pmids}
-    return {pmid: jsonl.to_document(record) for pmid, record in stored.items() if record}
+    return {pmid: from_record(record) for pmid, record in stored.items() if record}
 
 
 def _path(key: str) -> Path:

@@ -9,7 +9,7 @@ from typing import Any
 from biosift.errors import BiosiftWarning
 from biosift.files.source import Skipped, Source
 from biosift.formats.parsing.article import Article, Section
-from biosift.formats.readers.jsonl import finite
+from biosift.formats.record import finite
 from biosift.text.document import Document, Entity, Trigger
 
 Node = Mapping[str, Any]

@@ -1,7 +1,6 @@
 """JSON Lines: one object a line with `id` and `text`, which is also what biosift writes."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -16,8 +15,8 @@ from biosift.files.limits import (
     TOO_LARGE,
 )
 from biosift.files.source import Skipped, Source
-from biosift.text.document import Document, Entity, Span, Trigger
-from biosift.text.provenance import Provenance
+from biosift.formats.record import finite, from_record
+from biosift.text.document import Document
 
 _OPENING = re.compile(r'\{\s*"[^"\n]*"\s*:')
 _ONE_VALUE = re.compile(r'\{\s*\n\s*"|\[\s*\{\s*"(?![^\n]*\]\s*\n\s*\{)')  # indented, or a list
@@ -40,7 +39,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     for number, line in enumerate(source.lines(), 1):
         if line.strip():
             try:
-                yield to_document(parse(line))
+                yield from_record(parse(line))
             except InputError as error:
                 yield Skipped(f"line {number:,}", str(error))
 
@@ -65,10 +64,6 @@ def parse(line: str) -> dict[str, Any]:
     return record
 
 
-def finite(spelling: str | float) -> float | None:
-    return number if math.isfinite(number := float(spelling)) else None
-
-
 def _check_nesting(record: dict[str, Any]) -> None:
     level: list[Any] = [record]
     for _ in range(MAX_NESTING):
@@ -78,79 +73,9 @@ def _check_nesting(record: dict[str, Any]) -> None:
         raise InputError(TOO_DEEP)
 
 
-def to_document(record: dict[str, Any]) -> Document:
-    """Take biosift's own keys from `record`. The others pass through under `meta`."""
-    rest = dict(record)
-    id = identifier(rest.pop("id", None))
-    if id and rest.get("deleted") is True and not rest.get("text"):
-        return Document(id, "", deleted=True)
-    text = rest.pop("text", None)
-    if not isinstance(text, str):
-        named = f"record {id[:80]}" if id else "it"
-        raise InputError(f'{named} has no "text" that is a string; add one')
-
-    sentences = _take(rest, "sentences", _sentence, text)
-    triggers = _take(rest, "triggers", _trigger, text)
-    entities = _take(rest, "entities", _entity, text)
-    meta = rest.pop("meta") if isinstance(rest.get("meta"), dict) else {}
-    return Document(
-        id,
-        text,
-        meta=meta | rest,
-        sentences=sentences,
-        triggers=triggers,
-        entities=entities,
-        provenance=Provenance.from_json(meta.get("model")),
-    )
-
-
-def identifier(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():  # pandas stores a column with gaps so
-        value = int(value)
-    if isinstance(value, bool | list | dict):
-        raise InputError('its "id" is neither a string nor a number; make it one')
-    return "" if value is None else str(value)
-
-
-def _take(rest: dict[str, Any], key: str, build: Any, text: str) -> tuple[Any, ...]:
-    """Remove and return the list under `key`, unless it is another tool's, of another shape."""
-    try:
-        if isinstance(rest.get(key), list):
-            items = tuple(build(item, text) for item in rest[key])
-            del rest[key]
-            return items
-    except (KeyError, TypeError, ValueError, OverflowError):
-        pass
-    return ()
-
-
-def _sentence(item: Any, text: str) -> Span:
-    start, end = item
-    if not (type(start) is type(end) is int and 0 <= start <= end <= len(text)):
-        raise ValueError(item)
-    return start, end
-
-
-def _marked(item: Any, text: str) -> tuple[int, int, str, str]:
-    start, end = _sentence((item["start"], item["end"]), text)
-    if item.get("text", text[start:end]) != text[start:end] or not isinstance(item["type"], str):
-        raise ValueError(item)
-    return start, end, text[start:end], item["type"]
-
-
-def _trigger(item: Any, text: str) -> Trigger:
-    marked, score = _marked(item, text), item.get("score")
-    return Trigger(*marked, None if score is None else finite(score))
-
-
-def _entity(item: Any, text: str) -> Entity:
-    marked, name = _marked(item, text), item.get("identifier")
-    return Entity(*marked, None if name is None else str(name))
-
-
 def with_triggers(record: dict[str, Any]) -> Document:
     """Read a prediction, where a malformed `triggers` is an error and cannot pass through."""
-    document = to_document(record)
+    document = from_record(record)
     if not document.deleted and ("triggers" not in record or "triggers" in document.meta):
         raise InputError(f'"triggers" must be a list of {_ANNOTATION}')
     return document
