@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from biosift.events.extractor import Extractor as Extractor
     from biosift.formats.readers import read as read
     from biosift.library.library import Library as Library
+    from biosift.library.reply import Reply as Reply
     from biosift.text.annotations import Entity as Entity
     from biosift.text.annotations import Event as Event
     from biosift.text.annotations import Relation as Relation
@@ -34,6 +35,7 @@ _HOMES = {
     "Extractor": "events.extractor",
     "Library": "library.library",
     "Relation": "text.annotations",
+    "Reply": "library.reply",
     "Trigger": "text.document",
     "TriggerDetector": "events.detector",
     "read": "formats.readers",

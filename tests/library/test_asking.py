@@ -201,20 +201,3 @@ def test_pubmed_is_searched_for_all_keywords_and_then_for_any(eutils, cli):
 def test_a_pubmed_search_that_finds_nothing_declines(eutils, cli):
     result = cli("ask", "What does zorbimab bind?", "--pubmed", "--json")
     assert result.status == 0 and not json.loads(result.out)["answered"]
-
-
-def test_a_submission_takes_missing_snippets_from_the_library(library, cli, tmp_path):
-    questions = [
-        {"id": "found", "type": "summary", "body": "How does zorbimab affect VEGF?"},
-        {"id": "given", "type": "summary", "body": QUESTION, "snippets": [{"text": "It is not."}]},
-        {"id": "poor", "type": "summary", "body": "Which gene causes angiogenesis in Marfan?"},
-        {"id": "none", "type": "yesno", "body": "Do otters hibernate?"},
-    ]
-    (path := tmp_path / "questions.json").write_text(json.dumps({"questions": questions}))
-    result = cli("answer", path, "--library", library.path)
-    found, given, poor, none = json.loads(result.out)["questions"]
-    assert found["documents"] == ["102", "101"] and "Zorbimab" in found["ideal_answer"]
-    assert given["ideal_answer"] == "It is not." and "documents" not in given
-    assert poor["documents"] == ["101"] and poor["ideal_answer"]
-    assert none["exact_answer"] == "yes" and "question none has no snippets" in result.err
-    assert cli("answer", path, "--library", library.path, "-o", library.path).status == 1

@@ -108,6 +108,18 @@ class Answerer:
             return self._networks[folder.identity]
 
 
+def models_by_type(given: Iterable[str]) -> dict[str, str]:
+    """Read spans models, each named as TYPE=MODEL or else used for the types that it knows."""
+    models: dict[str, str] = {}
+    for each in given:
+        type, _, name = each.partition("=")
+        if name and type.lower() in _SPAN_TYPES:
+            models[type.lower()] = name
+        else:
+            models |= dict.fromkeys(ModelFolder.open(each, "spans").config.recipe["types"], each)
+    return models
+
+
 def _question(
     body: str, snippets: Iterable[str | Snippet | Document], type: QuestionType | None
 ) -> Question:
@@ -129,6 +141,6 @@ def _question(
         if (size := size + len(each.text) + 1) > MAX_SNIPPETS:
             raise InputError(
                 f"The snippets are over {MAX_SNIPPETS:,} characters long. To answer from many "
-                "papers, use `biosift ask`, which picks the relevant sentences first."
+                "papers, ask a library of them, which picks the relevant sentences first."
             )
     return Question("", body, type or detect_type(body), tuple(found))

@@ -1,10 +1,8 @@
-"""`biosift answer`: turn a BioASQ Phase B test set into a submission."""
+"""`biosift answer`: turn a BioASQ test set into a submission."""
 
-import json
 import sys
-import warnings
 from contextlib import nullcontext
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,12 +11,11 @@ import typer
 from biosift.cli.console import note
 from biosift.cli.inputs import SKIPPED_STATUS
 from biosift.cli.options import Device, Threads
-from biosift.errors import BiosiftWarning, InputError
 from biosift.files.atomic import atomic_file, check_output
+from biosift.files.decoding import DEFAULT_ENCODING
 from biosift.progress import progress
 
 if TYPE_CHECKING:
-    from biosift.answers.answer import Answer
     from biosift.answers.models.ideal import Length
 
 
@@ -46,6 +43,12 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Find snippets here for questions that have none."),
     ] = None,
+    phase_a: Annotated[
+        bool,
+        typer.Option(
+            "--phase-a", help="Write the library's documents and snippets as Phase A and A+ want."
+        ),
+    ] = False,
     ideal_model: Annotated[str, typer.Option(metavar="MODEL", help="For ideal answers.")] = "ideal",
     yesno_model: Annotated[str, typer.Option(metavar="MODEL", help="For yes and no.")] = "yesno",
     spans_model: Annotated[
@@ -58,67 +61,52 @@ def command(
     ] = None,
     encoding: Annotated[
         str, typer.Option(help="Of the input files.", show_default="UTF-8")
-    ] = "utf-8-sig",
+    ] = DEFAULT_ENCODING,
     threads: Threads = None,
     device: Device = "auto",
 ) -> None:
     """Answer BioASQ questions from their snippets, and write a submission."""
-    from biosift.answers.answerer import Answerer
+    from biosift.answers.answerer import Answerer, models_by_type
     from biosift.answers.bioasq.abstracts import with_abstracts
-    from biosift.answers.bioasq.questions import read_question_files
-    from biosift.answers.bioasq.submission import Response, to_json
+    from biosift.answers.bioasq.questions import read_test_set
     from biosift.formats.readers import read
     from biosift.library.asking import Asker
     from biosift.library.library import Library
+    from biosift.library.submitting import answer_test_set
 
     length = _length(sentences)
+    if phase_a and not library:
+        raise typer.BadParameter("--phase-a lists what a library holds; add --library.")
     source = Library.open(library) if library else None
     if output:
         check_output(output, [questions, *(abstracts or ()), *([source.path] if source else [])])
-    asked = read_question_files([questions], encoding=encoding)
-    if not asked:
-        raise InputError(f'{questions}: the "questions" list is empty. Name a test set.')
+    asked = read_test_set(questions, encoding=encoding)
     if abstracts:
         asked = with_abstracts(asked, read(*abstracts, encoding=encoding))
     answerer = Answerer.load(
         ideal_model=ideal_model,
         yesno_model=yesno_model,
-        spans_model=_by_type(spans_model or []),
+        spans_model=models_by_type(spans_model or []),
         threads=threads,
         device=device,
     )
-    asker = Asker(answerer, threads, device)
-    responses, answers, skipped = [], [], 0
     with progress("Questions", len(asked)) as advance:
-        for question in asked:
-            where, body, type = f"{questions}, question {question.id}", question.body, question.type
-            found = asker.find(source, body) if source and not question.snippets else None
-            snippets, documents = (
-                (found.snippets, found.documents) if found else (question.snippets, ())
-            )
-            try:
-                answer = answerer.answer(
-                    body, snippets, type=type, sentences=length, ordered=not found
-                )
-            except InputError as error:
-                _warn(f"{where} has only a placeholder for an answer. {error}")
-                answer, skipped = answerer.answer("?", [], type=type), skipped + 1
-            if not snippets:
-                _warn(f"{where} has no snippets, so its answer is only a placeholder.")
-            responses.append(Response.from_answer(question, answer, documents=documents))
-            answers.append(answer)
-            advance(1)
-    text = _explained(to_json(responses), answers) if explain else to_json(responses)
+        submission = answer_test_set(
+            asked,
+            answerer,
+            name=str(questions),
+            find=partial(Asker(answerer, threads, device).find, source) if source else None,
+            sentences=length,
+            explain=explain,
+            phase_a=phase_a,
+            advance=advance,
+        )
     with atomic_file(output, text=True) if output else nullcontext(sys.stdout) as file:
-        file.write(text)
+        file.write(submission.text)
     if output:
-        note(f"Wrote {len(responses):,} answers to {output}.")
-    if skipped:
+        note(f"Wrote {len(asked):,} answers to {output}.")
+    if submission.skipped:
         raise typer.Exit(SKIPPED_STATUS)
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, BiosiftWarning, stacklevel=2)
 
 
 def _length(text: str) -> "Length":
@@ -127,24 +115,3 @@ def _length(text: str) -> "Length":
     if not (text.isdecimal() and len(text) < 10 and int(text)):
         raise typer.BadParameter(f"--sentences {text}: give auto, or a number from 1.")
     return int(text)
-
-
-def _by_type(given: list[str]) -> dict[str, str]:
-    from biosift.runtime.folder import ModelFolder
-
-    models: dict[str, str] = {}
-    for each in given:
-        type, _, name = each.partition("=")
-        if name and type.lower() in ("factoid", "list"):
-            models[type.lower()] = name
-        else:
-            models |= dict.fromkeys(ModelFolder.open(each, "spans").config.recipe["types"], each)
-    return models
-
-
-def _explained(submission: str, answers: "list[Answer]") -> str:
-    records = json.loads(submission)["questions"]
-    for record, answer in zip(records, answers, strict=True):
-        fields = asdict(answer)
-        record["explanation"] = {key: fields[key] for key in ("confidence", "exact", "evidence")}
-    return json.dumps({"questions": records}, ensure_ascii=False, indent=2) + "\n"

@@ -1,7 +1,6 @@
 """`biosift ask`: answer a question from a library, from files, or from PubMed."""
 
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -41,22 +40,23 @@ def command(
 
     from biosift.cli.reply_text import show
     from biosift.formats.writers.jsonl import dumps
-    from biosift.library.asking import Asker, check_question
-    from biosift.library.indexing import index
+    from biosift.library.asking import check_question
     from biosift.library.library import Library
     from biosift.library.retrieval.gathering import pmids_for
     from biosift.progress import progress
 
     check_question(question)
-    asker, source = Asker.load(threads=threads, device=device), None
-    with ExitStack() as stack:
-        asked = Library.open(library) if library else stack.enter_context(Library.temporary())
-        pmids = pmids_for(question) if pubmed else None
-        if paths or pmids:
-            source = reading.open(paths=paths, pmids=pmids, deletions=True)
+    pmids = pmids_for(question) if pubmed else None
+    source = reading.open(paths=paths, pmids=pmids, deletions=True) if paths or pmids else None
+    with (
+        Library(library, create=False, threads=threads, device=device)
+        if library
+        else Library.temporary(threads=threads, device=device)
+    ) as asked:
+        if source:
             with progress("Reading") as advance:
-                index(asked, source.documents(), triggers=False, advance=advance)
-        reply = asker.ask(asked, question, type=type, decline=not no_decline)
+                asked.add(source.documents(), triggers=False, advance=advance)
+        reply = asked.ask(question, type=type, decline=not no_decline)
     if as_json:
         print(dumps(reply.to_json()))
     else:

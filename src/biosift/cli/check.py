@@ -8,29 +8,33 @@ import typer
 
 from biosift.cli.console import note, printable
 from biosift.cli.options import AsJson
-from biosift.errors import InputError
+from biosift.files.decoding import DEFAULT_ENCODING
 
 _IDS_SHOWN = 3
 
 
 def command(
     submission: Annotated[
-        Path, typer.Argument(metavar="SUBMISSION.json", help="Anyone's Phase B submission.")
+        Path, typer.Argument(metavar="SUBMISSION.json", help="Anyone's submission.")
     ],
     questions: Annotated[
         Path, typer.Argument(metavar="QUESTIONS.json", help="The test set that it answers.")
     ],
+    phase_a: Annotated[
+        bool,
+        typer.Option("--phase-a", help="Check its documents and snippets, for Phase A or A+."),
+    ] = False,
     as_json: AsJson = False,
-    encoding: Annotated[str, typer.Option(help="Of both files.")] = "utf-8",
+    encoding: Annotated[
+        str, typer.Option(help="Of both files.", show_default="UTF-8")
+    ] = DEFAULT_ENCODING,
 ) -> None:
     """Check that a BioASQ submission is valid. The status is 1 if it is not."""
     from biosift.answers.bioasq.checking import check_submission
-    from biosift.answers.bioasq.questions import read_question_files
+    from biosift.answers.bioasq.questions import read_test_set
 
-    asked = read_question_files([questions], encoding=encoding)
-    if not asked:
-        raise InputError(f'{questions}: the "questions" list is empty. Name the test set.')
-    found = check_submission(submission, asked, encoding=encoding)
+    asked = read_test_set(questions, encoding=encoding)
+    found = check_submission(submission, asked, encoding=encoding, phase_a=phase_a)
     if as_json:
         warnings = [{"message": text, "questions": ids} for text, ids in found.warnings.items()]
         report = {"valid": not found.errors, "questions": len(asked), "errors": found.errors}

@@ -1,6 +1,6 @@
 """Asking a library a question."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from threading import Lock
@@ -13,16 +13,16 @@ from biosift.answers.models.rerank import Reranker
 from biosift.answers.question import QuestionType, Snippet
 from biosift.errors import InputError
 from biosift.events.detector import TriggerDetector
-from biosift.files.source import UNDECODED
+from biosift.files.decoding import require_valid
 from biosift.library.library import Library
-from biosift.library.reply import Citation, Entry, Reply
+from biosift.library.reply import Citation, Finding, Reply
 from biosift.library.retrieval import candidates
 from biosift.library.retrieval.ranking import Hit, Retrieval, rerank
 from biosift.library.retrieval.search import MAX_QUERY, excerpt
 from biosift.library.store import schema, tables
 from biosift.library.store.tagging import DEFAULT_MODEL
 from biosift.runtime.hardware import Device
-from biosift.text.document import Document
+from biosift.text.document import Document, Span
 
 _CLOSEST = 3  # sentences shown in place of an answer
 _PER_ENTRY = 3  # sentences cited for one exact answer
@@ -30,10 +30,11 @@ _PER_ENTRY = 3  # sentences cited for one exact answer
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """`documents` are ids, best first. `snippets` are the sentences to answer from."""
+    """`papers` are by id, best first. `spans` say where in them the `snippets` lie."""
 
-    documents: tuple[str, ...]
+    papers: Mapping[str, Document]
     snippets: tuple[Snippet, ...]
+    spans: tuple[Span, ...]
 
 
 class Asker:
@@ -88,7 +89,10 @@ class Asker:
         """Retrieve without answering, and without declining."""
         with schema.reading(library.path) as connection:
             retrieval = self._retrieve(connection, question[:MAX_QUERY])
-        return Found(tuple(retrieval.documents), _snippets(retrieval.snippets))
+            numbers = {hit.document.id: hit.document.number for hit in retrieval.hits}
+            papers = {id: tables.load(connection, numbers[id]) for id in retrieval.documents}
+        hits = retrieval.snippets
+        return Found(papers, _snippets(hits), tuple((h.passage.start, h.passage.end) for h in hits))
 
     def _retrieve(self, connection: Connection, question: str) -> Retrieval:
         return rerank(question, candidates.find(connection, question), self._score)
@@ -114,8 +118,7 @@ class Asker:
 def check_question(question: str) -> None:
     if len(question) > MAX_QUERY:
         raise InputError(f"The question is over the limit of {MAX_QUERY:,} characters. Shorten it.")
-    if UNDECODED.search(question):
-        raise InputError("The question is not valid Unicode. Type it again.")
+    require_valid(question, "The question")
     if not any(map(str.isalnum, question)):
         raise InputError('The question is empty. Ask one, such as "What does imatinib inhibit?"')
 
@@ -134,7 +137,7 @@ def _cited(answer: Answer, sentences: Sequence[Document]) -> Reply:
 
     ideal, limit = cite(answer.evidence), None if answer.type == "yesno" else _PER_ENTRY
     exact = tuple(
-        Entry(each.text, each.confidence, cite(each.evidence[:limit])) for each in answer.exact
+        Finding(each.text, each.confidence, cite(each.evidence[:limit])) for each in answer.exact
     )
     votes = {each.snippet: each.supports for entry in answer.exact for each in entry.evidence}
     return Reply(

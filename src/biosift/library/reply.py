@@ -38,7 +38,7 @@ class Citation:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Finding:
     """Yes, no, or one item of an exact answer. `evidence` has positions in the reply's."""
 
     text: str
@@ -53,7 +53,7 @@ class Reply:
     question: str
     type: QuestionType
     answered: bool
-    exact: tuple[Entry, ...] = ()
+    exact: tuple[Finding, ...] = ()
     ideal: str = ""
     ideal_evidence: tuple[int, ...] = ()
     confidence: float = 0.0

@@ -71,7 +71,7 @@ def test_a_bad_record_is_named_with_its_cause(save, records, message):
         (b'{"questions": [\n{"id": }', "line 2, column 8: not valid JSON"),
         (b"\n", "the file is empty"),
         (b"[]", 'no "questions" list'),
-        ('{"questions": ["é"]}'.encode("cp1252"), "--encoding"),
+        ('{"questions": ["é"]}'.encode("cp1252"), "`encoding=...`"),
         (b"[" * 200_000, "nested too deeply"),
     ],
     ids=["cut", "empty", "bare list", "cp1252", "deep"],

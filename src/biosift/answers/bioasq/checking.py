@@ -1,10 +1,11 @@
-"""Check a Phase B submission against BioASQ's rules, and for slips that cost points."""
+"""Check a submission against BioASQ's rules, and for slips that cost points."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from biosift.answers.bioasq.phase_a import retrieval_faults
 from biosift.answers.bioasq.records import load_records, name_record
 from biosift.answers.bioasq.submission import (
     MAX_ENTRIES,
@@ -15,10 +16,11 @@ from biosift.answers.bioasq.submission import (
 )
 from biosift.answers.question import Question
 from biosift.errors import InputError
+from biosift.files.decoding import DEFAULT_ENCODING
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class Checked:
     """An error makes a submission invalid. A warning lists the ids of the questions it is about."""
 
     errors: tuple[str, ...]
@@ -32,11 +34,22 @@ class _Fault:
 
 
 def check_submission(
-    path: str | Path, questions: Sequence[Question], *, encoding: str = "utf-8-sig"
-) -> Findings:
-    """Find every fault, not only the first. A file that is not BioASQ JSON raises InputError."""
+    path: str | Path,
+    questions: Sequence[Question],
+    *,
+    encoding: str = DEFAULT_ENCODING,
+    phase_a: bool = False,
+) -> Checked:
+    """Find every fault, not only the first. A file that is not BioASQ JSON raises InputError.
+
+    A submission is one for Phase A or A+ if `phase_a` says so, or if it has snippets and the
+    questions have none. It then needs documents and snippets, and may have no answers.
+    """
     asked = {question.id: question for question in questions}
     records = load_records(Path(path), encoding)
+    keys = {key for record in records if isinstance(record, dict) for key in record}
+    has_answers = not keys.isdisjoint(("exact_answer", "ideal_answer"))
+    phase_a |= "snippets" in keys and not any(question.snippets for question in questions)
     # BioASQ lets a system enter with exact answers alone, or with ideal answers alone.
     has_exact = any(isinstance(record, dict) and record.get("exact_answer") for record in records)
     errors: list[str] = []
@@ -56,8 +69,10 @@ def check_submission(
         elif response.id in answered:
             faults = [_Fault("answered more than once. Keep one answer.")]
         else:
-            question = asked[response.id]
-            faults = [*_ideal(record, response), *_exact(record, response, question, has_exact)]
+            faults = list(map(_Fault, retrieval_faults(record))) if phase_a else []
+            if has_answers or not phase_a:
+                faults += _ideal(record, response)
+                faults += _exact(record, response, asked[response.id], has_exact)
         answered.add(response.id)
         for fault in dict.fromkeys(faults):
             if fault.fatal:
@@ -67,20 +82,19 @@ def check_submission(
 
     if answered and answered.isdisjoint(asked):
         cause = "none of its ids is in the question file. Name the test set that it answers."
-        return Findings((f"{path}: {cause}",), {})
+        return Checked((f"{path}: {cause}",), {})
     errors += [
         f"{path}: question {id} is missing. Add an answer: a submission holds every question."
         for id in asked
         if id not in answered
     ]
     # Well-formed but empty answers are valid; a file with no answer fields is a test set.
-    keys = {key for record in records if isinstance(record, dict) for key in record}
-    if records and keys.isdisjoint(("exact_answer", "ideal_answer")):
+    if records and not (has_answers or phase_a):
         errors.append(
             f'{path}: no question has an "exact_answer" or an "ideal_answer". '
             "Name the submission first, and then the questions."
         )
-    return Findings(tuple(errors), warnings)
+    return Checked(tuple(errors), warnings)
 
 
 def _ideal(record: dict[str, Any], response: Response) -> Iterator[_Fault]:

@@ -18,6 +18,7 @@ from biosift.answers.bioasq.records import (
 )
 from biosift.answers.question import Question, Snippet
 from biosift.errors import InputError
+from biosift.files.decoding import DEFAULT_ENCODING
 
 T = TypeVar("T")
 _Filled = Annotated[str, StringConstraints(pattern=r"\S")]
@@ -48,7 +49,7 @@ class _Question(Record):
     ideal_answer: Texts | None = None
 
 
-def read_questions(path: str | Path, *, encoding: str = "utf-8-sig") -> list[Question]:
+def read_questions(path: str | Path, *, encoding: str = DEFAULT_ENCODING) -> list[Question]:
     """Read questions in file order. Texts are unaltered; blank or repeated snippets are dropped.
 
     Records that repeat a question under one id become one question, with the snippets and the
@@ -61,7 +62,9 @@ def read_questions(path: str | Path, *, encoding: str = "utf-8-sig") -> list[Que
     return list(questions.values())
 
 
-def read_question_files(paths: Iterable[Path], *, encoding: str = "utf-8-sig") -> list[Question]:
+def read_question_files(
+    paths: Iterable[Path], *, encoding: str = DEFAULT_ENCODING
+) -> list[Question]:
     """Read several files as one. A folder stands for the `.json` files directly in it."""
     questions: dict[str, Question] = {}
     for path in paths:
@@ -74,6 +77,13 @@ def read_question_files(paths: Iterable[Path], *, encoding: str = "utf-8-sig") -
             for question in read_questions(file, encoding=encoding):
                 _add(questions, question, f"{file}, question {question.id}")
     return list(questions.values())
+
+
+def read_test_set(path: Path, *, encoding: str = DEFAULT_ENCODING) -> list[Question]:
+    """Read a file or a folder that must hold a question."""
+    if not (questions := read_question_files([path], encoding=encoding)):
+        raise InputError(f'{path}: the "questions" list is empty. Name a test set.')
+    return questions
 
 
 def _convert(record: _Question, where: str) -> Question:

@@ -1,6 +1,5 @@
 """The JSON frame that BioASQ's question files and submissions share."""
 
-import io
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 
 from biosift.answers.question import QuestionType
 from biosift.errors import InputError
+from biosift.files.decoding import decoded
 from biosift.files.limits import MAX_PARTS
 from biosift.files.source import open_source
 
@@ -52,18 +52,11 @@ def read_text(path: Path, encoding: str, *, limit: int | None = None) -> str:
             data = source.stream.read(None if limit is None else limit + 1)
         if limit is not None and len(data) > limit:
             raise InputError(f"it is over the limit of {limit // 10**6} MB; split it")
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
+        return decoded(data, encoding)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Name a BioASQ JSON file.") from None
-    except UnicodeError:
-        raise InputError(
-            f"{path}: the text is not {encoding.removesuffix('-sig')}. "
-            "Save the file as UTF-8, or name its encoding with --encoding."
-        ) from None
-    except LookupError:
-        raise InputError(f"--encoding {encoding} is unknown. Try utf-16 or cp1252.") from None
 
 
 def load_records(path: Path, encoding: str) -> list[Any]:

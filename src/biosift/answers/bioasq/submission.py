@@ -21,6 +21,7 @@ from biosift.answers.bioasq.records import (
 )
 from biosift.answers.question import Question, QuestionType
 from biosift.errors import BiosiftWarning, InputError
+from biosift.files.decoding import DEFAULT_ENCODING
 
 MAX_ENTRIES = {"factoid": 5, "list": 100}
 MAX_ENTRY_CHARACTERS = 100
@@ -90,7 +91,7 @@ def parse_response(record: Any, where: str) -> Response:
     )
 
 
-def read_submission(path: str | Path, *, encoding: str = "utf-8-sig") -> list[Response]:
+def read_submission(path: str | Path, *, encoding: str = DEFAULT_ENCODING) -> list[Response]:
     """Read a submission as it is, also one that breaks the limits."""
     responses: dict[str, Response] = {}
     for number, record in enumerate(load_records(Path(path), encoding), 1):
@@ -109,17 +110,22 @@ def read_submission(path: str | Path, *, encoding: str = "utf-8-sig") -> list[Re
 
 def to_json(responses: Iterable[Response]) -> str:
     """The text of a submission file, ending in a newline."""
-    records = []
-    for response in responses:
-        record: dict[str, Any] = {"id": response.id}
-        if response.type:
-            record["type"] = response.type
-        if isinstance(response.exact, tuple):
-            record["exact_answer"] = [[entry] for entry in response.exact]
-        elif response.exact is not None:
-            record["exact_answer"] = response.exact
-        record["ideal_answer"] = response.ideal
-        if response.documents:
-            record["documents"] = list(response.documents)
-        records.append(record)
-    return json.dumps({"questions": records}, ensure_ascii=False, indent=2) + "\n"
+    return submission_text(map(submission_record, responses))
+
+
+def submission_text(records: Iterable[dict[str, Any]]) -> str:
+    return json.dumps({"questions": list(records)}, ensure_ascii=False, indent=2) + "\n"
+
+
+def submission_record(response: Response) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": response.id}
+    if response.type:
+        record["type"] = response.type
+    if isinstance(response.exact, tuple):
+        record["exact_answer"] = [[entry] for entry in response.exact]
+    elif response.exact is not None:
+        record["exact_answer"] = response.exact
+    record["ideal_answer"] = response.ideal
+    if response.documents:
+        record["documents"] = list(response.documents)
+    return record

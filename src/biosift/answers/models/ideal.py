@@ -37,7 +37,7 @@ _RELEVANT = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class IdealAnswer:
     """`confidence` is the predicted ROUGE-SU4 F1 of the best sentence."""
 
     text: str
@@ -174,9 +174,9 @@ class Candidates:
             chosen.append(list(options)[pick])
         return chosen, ranks
 
-    def answer(self, settings: Settings, length: Length) -> Summary:
+    def answer(self, settings: Settings, length: Length) -> IdealAnswer:
         if not self.passages:
-            return Summary("", 0.0, ())
+            return IdealAnswer("", 0.0, ())
         chosen, ranks = self.choose(settings, length)
         confidence = round(float(ranks[chosen[0]]), 4)
         # Sentences of one snippet stay together and in their order, or their pronouns mislead.
@@ -186,7 +186,7 @@ class Candidates:
         closed = [text if text[-1] in ".?!" else f"{text.rstrip(',;:')}." for text in earlier]
         text = " ".join(" ".join([*closed, last]).split()[:MAX_IDEAL_WORDS])
         evidence = tuple(self.passages[n].evidence(self.question, float(ranks[n])) for n in chosen)
-        return Summary(text, confidence, evidence)
+        return IdealAnswer(text, confidence, evidence)
 
 
 def _held(units: Units, whole: Units) -> float:

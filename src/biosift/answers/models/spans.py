@@ -49,7 +49,7 @@ def entry_key(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PooledEntry:
     """`alias` is the key of the entry's abbreviation, or of its long form."""
 
     key: str
@@ -83,7 +83,7 @@ class Pool:
         return cls(question, passages, mentions)
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[PooledEntry]:
         aliases: dict[str, str] = {}
         for passage in self.passages:
             for short, long in definitions(passage.text):
@@ -98,7 +98,9 @@ class Pool:
                 groups[key].append(mention)
                 spellings[key][text] += mention.pointed + mention.tagged
         return [
-            Entry(key, max(spellings[key], key=spellings[key].__getitem__), aliases.get(key), found)
+            PooledEntry(
+                key, max(spellings[key], key=spellings[key].__getitem__), aliases.get(key), found
+            )
             for key, found in groups.items()
         ]
 
@@ -170,7 +172,7 @@ class Pool:
         lengths = np.arange(1, len(chances) + 1)
         return int((np.cumsum(chances) / (lengths + sum(chances) + unseen)).argmax()) + 1
 
-    def _exact(self, entry: Entry, chance: float) -> ExactAnswer:
+    def _exact(self, entry: PooledEntry, chance: float) -> ExactAnswer:
         best = {mention.passage: mention for mention in reversed(entry.mentions)}
         shown = [mention for mention in entry.mentions if best[mention.passage] is mention]
         evidence = tuple(
