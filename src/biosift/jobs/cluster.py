@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from biosift.errors import BiosiftError, InputError, MissingExtraError
-from biosift.jobs.manifest import Task
-from biosift.jobs.tagging import Settings, Tagging
+from biosift.errors import BiosiftError, InputError, MissingExtraError, option
+from biosift.jobs.manifest import Item
+from biosift.jobs.plan import Pipeline, Plan
 from biosift.jobs.worker import Outcome, process
 from biosift.runtime.hardware import Device, thread_count
 
@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 def local_cluster(workers: int, threads: int = 1) -> Any:
-    """Every port is on loopback: whoever reaches a Dask port can run code through it."""
+    """Start workers on loopback only, since whoever reaches a Dask port can run code."""
     return distributed.LocalCluster(
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
@@ -37,21 +37,20 @@ def local_cluster(workers: int, threads: int = 1) -> Any:
 
 
 def outcomes(
-    tasks: Sequence[Task], address: str, settings: Settings, threads: int | None, device: Device
-) -> Iterator[tuple[Task, Outcome]]:
-    """Yield each task as it ends. Dask gives the task of a worker that dies to another."""
+    items: Sequence[Item], address: str, plan: Plan, threads: int | None, device: Device
+) -> Iterator[tuple[Item, Outcome]]:
+    """Yield each item as it ends. Dask gives the item of a worker that dies to another."""
     if address == LOCAL:  # a download or a missing GPU shows here, and not in a worker's log
-        Tagging(settings, 1, device)
-    with _connected(address, len(tasks), threads) as client:
+        Pipeline(plan, 1, device)
+    with _connected(address, len(items), threads) as client:
         if not client.nthreads():
             _log.info("Waiting for workers to join %s.", address)
         each = None if address == LOCAL else threads
         futures = {
-            client.submit(_on_worker, task, settings, each, device, pure=False): task
-            for task in tasks
+            client.submit(_on_worker, item, plan, each, device, pure=False): item for item in items
         }
         for future in distributed.as_completed(futures, loop=client.loop):
-            task = futures.pop(future)
+            item = futures.pop(future)
             try:
                 outcome = future.result()
             except (BiosiftError, OSError):  # no model or no room: the rest would fail alike
@@ -65,16 +64,16 @@ def outcomes(
                         "that it and its workers have this version of biosift. Then run this again."
                     ) from None
                 outcome = Outcome(failure=f"{error!r}; see the worker's log")
-            yield task, outcome
+            yield item, outcome
 
 
-def _on_worker(task: Task, settings: Settings, threads: int | None, device: Device) -> Outcome:
-    return process(task, settings, threads or distributed.get_worker().state.nthreads, device)
+def _on_worker(item: Item, plan: Plan, threads: int | None, device: Device) -> Outcome:
+    return process(item, plan, threads or distributed.get_worker().state.nthreads, device)
 
 
 @contextmanager
 def _ignoring_ctrl_c() -> Iterator[None]:
-    """Processes that start now go on ignoring it, so we stop them and they print no traceback."""
+    """Make the processes that start now ignore Ctrl-C. We stop them, with no traceback."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -86,7 +85,7 @@ def _ignoring_ctrl_c() -> Iterator[None]:
 
 
 @contextmanager
-def _connected(address: str, tasks: int, threads: int | None) -> Iterator[Any]:
+def _connected(address: str, items: int, threads: int | None) -> Iterator[Any]:
     with ExitStack() as stack:
         # Dask logs a lost scheduler with a traceback. `outcomes` says it in a line.
         chatter = logging.getLogger("distributed.client")
@@ -95,14 +94,14 @@ def _connected(address: str, tasks: int, threads: int | None) -> Iterator[Any]:
         scheduler = address
         if address == LOCAL:
             cores = thread_count(threads)
-            workers = min(cores, tasks)
+            workers = min(cores, items)
             with _ignoring_ctrl_c():
                 scheduler = stack.enter_context(local_cluster(workers, cores // workers))
         try:
             client = distributed.Client(scheduler, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(
-                f"--cluster {address}: no Dask scheduler answers there ({error}). "
+                f"{option('cluster', address)}: no Dask scheduler answers there ({error}). "
                 "Give its address, such as tcp://10.0.0.5:8786, or `local`."
             ) from None
         stack.callback(client.close)

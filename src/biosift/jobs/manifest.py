@@ -14,13 +14,13 @@ from biosift.files.folders import MANIFEST, STDIN, annotation_files
 from biosift.files.output_folder import folded, safe_name
 from biosift.files.source import printable_path
 from biosift.jobs import stored
-from biosift.jobs.tagging import Settings
+from biosift.jobs.plan import Plan
 
 OUTPUT, JOB = ".jsonl", ".biosift-job.json"
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class Item:
     """One input of a job. `source` is its path as the user gave it; the others are absolute."""
 
     source: str
@@ -42,7 +42,7 @@ class Task:
         return [self.input, *(annotation_files(self.input) if is_text else ())]
 
     def is_in_shard(self, index: int, count: int) -> bool:
-        """The file's name decides, so that adding files or moving them changes no shard."""
+        """Decide by the file's name, so that adding files or moving them changes no shard."""
         name = unicodedata.normalize("NFC", self.input.name)
         return int(stored.short_hash(name), 16) % count == index % count
 
@@ -59,11 +59,11 @@ class Task:
         )
         return values if is_whole else None
 
-    def finished(self, settings: Settings, *, verify: bool) -> dict[str, Any] | None:
+    def finished(self, plan: Plan, *, verify: bool) -> dict[str, Any] | None:
         """Return the manifest if both files are as it says: by size, or with `verify` checksum."""
         if (manifest := self.manifest()) is None:
             return None
-        _refuse_mixing(self.folder, settings, manifest)
+        _refuse_mixing(self.folder, plan, manifest)
         for part, files in (("input", self.input_files), ("output", [self.output])):
             try:
                 if sum(file.stat().st_size for file in files) != manifest[part]["bytes"]:
@@ -109,12 +109,12 @@ def check_job(folder: Path, files: Sequence[Path]) -> None:
     check_writable(folder if folder.exists() else folder.resolve().parent)
 
 
-def open_job(folder: Path, files: Sequence[Path], settings: Settings) -> list[Task]:
-    """Claim `folder` for these settings, and give each file its name there."""
+def open_job(folder: Path, files: Sequence[Path], plan: Plan) -> list[Item]:
+    """Claim `folder` for this plan, and give each file its name there."""
     folder.mkdir(exist_ok=True)
     with stored.locked(folder / JOB, wait=True):  # the tasks of an array start together
         if job := stored.load(folder / JOB):
-            _refuse_mixing(folder, settings, job)
+            _refuse_mixing(folder, plan, job)
         else:
             for name in output_names(folder):
                 if (manifest := stored.load(folder / f"{name}{MANIFEST}")) is None:
@@ -122,10 +122,10 @@ def open_job(folder: Path, files: Sequence[Path], settings: Settings) -> list[Ta
                         f"{folder} holds {name}{OUTPUT}, which no job wrote. "
                         "Choose a new or empty folder."
                     )
-                _refuse_mixing(folder, settings, manifest)
-            stored.save(folder / JOB, settings.to_json())
+                _refuse_mixing(folder, plan, manifest)
+            stored.save(folder / JOB, plan.to_json())
     uses = Counter(folded(_stem(file)) for file in files)
-    return [_task(file, folder.absolute(), uses[folded(_stem(file))] == 1) for file in files]
+    return [_item(file, folder.absolute(), uses[folded(_stem(file))] == 1) for file in files]
 
 
 def output_names(folder: Path) -> list[str]:
@@ -136,10 +136,10 @@ def _stem(file: Path) -> str:
     return safe_name(Path(file.stem).stem if file.suffix.lower() == ".gz" else file.stem)
 
 
-def _task(file: Path, folder: Path, is_alone: bool) -> Task:
-    """Files that are called the same get a hash of their path, and keep it in later runs."""
+def _item(file: Path, folder: Path, is_alone: bool) -> Item:
+    """Name a file's output. Namesakes get a hash of their path, and keep it in later runs."""
     plain, qualified = (
-        Task(printable_path(file), file.absolute(), folder, _stem(file) + tag)
+        Item(printable_path(file), file.absolute(), folder, _stem(file) + tag)
         for tag in ("", f"-{stored.short_hash(str(file.parent.resolve() / file.name))}")
     )
     if qualified.manifest_file.exists() or plain.belongs_to_another(may_have_moved=is_alone):
@@ -147,8 +147,8 @@ def _task(file: Path, folder: Path, is_alone: bool) -> Task:
     return plain if is_alone or plain.manifest() else qualified
 
 
-def _refuse_mixing(folder: Path, settings: Settings, earlier: dict[str, Any]) -> None:
-    if difference := settings.difference(earlier):
+def _refuse_mixing(folder: Path, plan: Plan, earlier: dict[str, Any]) -> None:
+    if difference := plan.difference(earlier):
         raise InputError(
             f"{folder} holds a job that ran with {difference}. Results cannot be mixed: "
             "repeat its model and options, or choose another folder."

@@ -9,18 +9,19 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
 from biosift.files.atomic import atomic_file, naming, publish
 from biosift.formats.writers import compressed, is_zipped, jsonl
 from biosift.jobs import stored
-from biosift.jobs.tagging import Tagging
+from biosift.jobs.plan import Pipeline
 from biosift.text.document import Document
 
 _log = logging.getLogger(__name__)
-_START_OVER = "or leave out --resume to start over"
+_START_OVER = f"or leave out {option('resume', True)} to start over"
 
 
 class ChangedError(InputError):
@@ -31,7 +32,7 @@ class Partial:
     """The unfinished output for `path`. Hold `stored.locked(path)` while using it."""
 
     def __init__(self, path: Path) -> None:
-        self.triggers = 0
+        self.counts: dict[str, int] = {}  # of the annotations in the output, by layer
         self._path, self._target = path, path.resolve()  # a link keeps pointing at the result
         self._records = stored.beside(self._target, ".partial")
         self._state = stored.beside(self._target, ".resume")
@@ -42,23 +43,26 @@ class Partial:
     def write(
         self,
         documents: Iterable[Document],
-        tagging: Tagging,
+        pipeline: Pipeline,
         *,
         resume: bool,
         advance: Callable[[int], None] = lambda _: None,
     ) -> None:
-        """Tag the documents and publish them. `resume` passes over those that are done."""
-        documents, self.triggers = iter(documents), 0
-        kept = self._pass_over(documents, tagging, advance) if resume and self.exists() else 0
+        """Annotate the documents and publish them. `resume` passes over those that are done."""
+        layers = ("entities", "triggers", "events", "relations")
+        self.counts = dict.fromkeys(layers if pipeline.plan.events else ["triggers"], 0)
+        documents = iter(documents)
+        kept = self._pass_over(documents, pipeline, advance) if resume and self.exists() else 0
         try:
             with naming(self._path), self._records.open("ab") as file:
                 file.truncate(kept)
                 if not kept:
-                    stored.save(self._state, tagging.settings.to_json())
-                for document in tagging(documents):
+                    stored.save(self._state, pipeline.plan.to_json())
+                for document in pipeline(documents):
                     file.write(jsonl.line(document).encode())
                     file.flush()
-                    self.triggers += len(document.triggers)
+                    for layer in self.counts:
+                        self.counts[layer] += len(getattr(document, layer))
                     advance(1)
                 os.fsync(file.fileno())
             self._publish()
@@ -69,31 +73,33 @@ class Partial:
                         leftover.unlink()
 
     def _pass_over(
-        self, documents: Iterator[Document], tagging: Tagging, advance: Callable[[int], None]
+        self, documents: Iterator[Document], pipeline: Pipeline, advance: Callable[[int], None]
     ) -> int:
         """Take the documents that are done, and return how many bytes their records fill."""
         if (state := stored.load(self._state)) is None:
             return 0
-        if difference := tagging.settings.difference(state):
+        if difference := pipeline.plan.difference(state):
             raise ChangedError(
                 f"The unfinished {self._path} was started with {difference}. "
                 f"Repeat its command, {_START_OVER}."
             )
         size = done = 0
+        # A state without "events" is from a release whose readers kept less of an input.
+        came_from = partial(_came_from, whole="events" in state["options"])
         with self._records.open("rb") as file:
             for line in file:
                 if (record := _whole(line)) is None:
                     break  # the record that was being written, or a hole left by a power cut
                 document = next(documents, None)
-                expected = document and json.loads(jsonl.line(tagging.prepared(document)))
-                if not expected or _as_read(expected) != _as_read(record):
+                if not (document and came_from(record, pipeline.extractor.prepared(document))):
                     raise ChangedError(
                         f"Record {done + 1:,} of the unfinished {self._path} "
                         f"({str(record.get('id'))[:80]}) is not what the input holds now. "
                         f"Give the same input in the same order, {_START_OVER}."
                     )
                 size, done = size + len(line), done + 1
-                self.triggers += len(record.get("triggers", ()))
+                for layer in self.counts:
+                    self.counts[layer] += len(record.get(layer, ()))
                 advance(1)
         _log.info("Resuming %s after record %s.", self._path, f"{done:,}")
         return size
@@ -114,21 +120,24 @@ class Partial:
 
 def write_resumably(
     documents: Iterable[Document],
-    tagging: Tagging,
+    pipeline: Pipeline,
     path: Path,
     *,
     resume: bool,
     advance: Callable[[int], None],
 ) -> None:
-    partial = Partial(path)
+    """Write a JSON Lines file, and say how to continue it if the run is cut short."""
+    unfinished, resuming = Partial(path), option("resume", True)
     with stored.locked(path, wait=False):
-        if partial.exists() and not resume:
-            _log.info("Starting over. --resume would have continued the unfinished %s.", path)
+        if unfinished.exists() and not resume:
+            _log.info("Starting over. %s would have continued the unfinished %s.", resuming, path)
         try:
-            partial.write(documents, tagging, resume=resume, advance=advance)
+            unfinished.write(documents, pipeline, resume=resume, advance=advance)
         except BaseException as error:
-            if partial.exists() and not isinstance(error, ChangedError):
-                _log.info("%s is unfinished. To continue, repeat the command with --resume.", path)
+            if unfinished.exists() and not isinstance(error, ChangedError):
+                _log.info(
+                    "%s is unfinished. To continue, repeat the command with %s.", path, resuming
+                )
             raise
 
 
@@ -139,7 +148,27 @@ def _whole(line: bytes) -> dict[str, Any] | None:
     return None
 
 
-def _as_read(record: dict[str, Any]) -> dict[str, Any]:
-    """The part of a record that comes from the input. A path may be spelled in another way."""
-    meta = record.get("meta", {}) | {"source": None}
-    return record | {"meta": meta, "sentences": None, "triggers": None}
+def _came_from(record: dict[str, Any], document: Document, *, whole: bool) -> bool:
+    """Tell whether a record was made from `document`. Without `whole`, it may hold less of it.
+
+    Linking gives identifiers to input entities, so only those in the input are compared.
+    """
+    expected = json.loads(jsonl.line(document))
+    linked = {_place(each) for each in expected.get("entities", ()) if "identifier" in each}
+    found, wanted = (set(_input_facts(each, linked)) for each in (record, expected))
+    return found == wanted if whole else found <= wanted
+
+
+def _input_facts(record: dict[str, Any], linked: set[object]) -> Iterator[object]:
+    """Yield what a record has from its input, less the path, which has several spellings."""
+    yield record.get("id"), record.get("text"), record.get("deleted")
+    for key, value in record.get("meta", {}).items():
+        if key not in ("source", "model"):
+            yield key, json.dumps(value, sort_keys=True)
+    for entity in record.get("entities", ()):
+        if entity.get("score") is None:
+            yield _place(entity), _place(entity) in linked and entity.get("identifier")
+
+
+def _place(entity: dict[str, Any]) -> object:
+    return entity.get("start"), entity.get("end"), entity.get("type")

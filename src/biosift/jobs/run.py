@@ -10,8 +10,8 @@ from pathlib import Path
 
 from biosift.errors import BiosiftWarning
 from biosift.formats.tally import Tally
-from biosift.jobs.manifest import OUTPUT, Task, open_job, output_names
-from biosift.jobs.tagging import Settings
+from biosift.jobs.manifest import OUTPUT, Item, open_job, output_names
+from biosift.jobs.plan import Plan
 from biosift.jobs.worker import COUNTS, Outcome, process
 from biosift.progress import progress
 from biosift.runtime.hardware import Device
@@ -20,8 +20,8 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
-    """`tally` counts the records of this run's share of the inputs, whenever they were done."""
+class Standing:
+    """How far a job has got. `tally` counts this run's share of it, earlier runs included."""
 
     inputs: int
     missing: tuple[str, ...]  # of all the inputs, whichever shard has them
@@ -39,63 +39,63 @@ class Summary:
 def run_job(
     files: Sequence[Path],
     folder: Path,
-    settings: Settings,
+    plan: Plan,
     *,
     cluster: str | None = None,
     shard: tuple[int, int] = (0, 1),
     threads: int | None = None,
     device: Device = "auto",
-) -> Summary:
-    """`cluster` is "local" or a Dask scheduler's address. None works in this process."""
-    tasks = open_job(folder, files, settings)
-    ours = [task for task in tasks if task.is_in_shard(*shard)]
-    todo = [task for task in ours if not task.finished(settings, verify=True)]
+) -> Standing:
+    """Do the files that are not yet done: in this process, or on a Dask `cluster`."""
+    items = open_job(folder, files, plan)
+    ours = [item for item in items if item.is_in_shard(*shard)]
+    todo = [item for item in ours if not item.finished(plan, verify=True)]
     _log.info("Inputs: %s to do, %s already finished.", len(todo), len(ours) - len(todo))
-    failed, unreadable = set[Task](), set[Task]()
+    failed, unreadable = set[Item](), set[Item]()
     with (
         progress("Files", len(todo)) as advance,
-        closing(_outcomes(todo, cluster, settings, threads, device)) as outcomes,
+        closing(_outcomes(todo, cluster, plan, threads, device)) as outcomes,
     ):
-        for task, outcome in outcomes:
+        for item, outcome in outcomes:
             for message in outcome.warnings:
                 _warn(message)
             if outcome.unreadable:
                 _warn(f"skipped {outcome.unreadable}")
-                unreadable.add(task)
+                unreadable.add(item)
             elif outcome.failure:
-                _warn(f"failed on {task.source}: {outcome.failure}")
-                failed.add(task)
+                _warn(f"failed on {item.source}: {outcome.failure}")
+                failed.add(item)
             advance(1)
 
-    manifests = {task: task.finished(settings, verify=False) for task in tasks}
+    manifests = {item: item.finished(plan, verify=False) for item in items}
     manifests |= dict.fromkeys(failed | unreadable)
     counts = Counter(skipped=len(unreadable))
     for manifest in filter(None, map(manifests.get, ours)):
         counts.update(manifest["counts"])
-    if others := sorted(set(output_names(folder)) - {task.name for task in tasks}):
+    if others := sorted(set(output_names(folder)) - {item.name for item in items}):
         _log.info(
             "%s also holds %s outputs of other inputs, such as %s.",
             *(folder, f"{len(others):,}", others[0] + OUTPUT),
         )
     tally = Tally(**{name: counts[name] for name in COUNTS})
-    missing = tuple(task.source for task, manifest in manifests.items() if not manifest)
-    unfinished = sum(not manifests[task] for task in ours) - len(unreadable)
-    return Summary(len(tasks), missing, unfinished, tally)
+    missing = tuple(item.source for item, manifest in manifests.items() if not manifest)
+    unfinished = sum(not manifests[item] for item in ours) - len(unreadable)
+    return Standing(len(items), missing, unfinished, tally)
 
 
 def _outcomes(
-    tasks: Sequence[Task],
+    items: Sequence[Item],
     cluster: str | None,
-    settings: Settings,
+    plan: Plan,
     threads: int | None,
     device: Device,
-) -> Generator[tuple[Task, Outcome], None, None]:
-    if cluster and tasks:
+) -> Generator[tuple[Item, Outcome], None, None]:
+    if cluster and items:
         from biosift.jobs.cluster import outcomes
 
-        yield from outcomes(tasks, cluster, settings, threads, device)
+        yield from outcomes(items, cluster, plan, threads, device)
     else:
-        yield from ((task, process(task, settings, threads, device)) for task in tasks)
+        yield from ((item, process(item, plan, threads, device)) for item in items)
 
 
 def _warn(message: str) -> None:

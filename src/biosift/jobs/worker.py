@@ -5,16 +5,16 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from typing import Any
 
-from biosift.errors import BiosiftWarning, InputError, ModelError
+import biosift
+from biosift.errors import BiosiftWarning, InputError
 from biosift.files.source import printable_path
 from biosift.formats.readers import Tally, read
 from biosift.jobs import stored
-from biosift.jobs.manifest import Task, checksum
+from biosift.jobs.manifest import Item, checksum
+from biosift.jobs.plan import Pipeline, Plan
 from biosift.jobs.resume import ChangedError, Partial
-from biosift.jobs.tagging import Settings, Tagging
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document
 
@@ -23,7 +23,7 @@ _MAX_WARNINGS = 1_000  # of one input; its counts go on
 
 # A worker with several threads takes one input at a time, and gives the threads to its model.
 _busy = threading.Lock()
-_loaded: dict[str, Tagging] = {}
+_loaded: dict[str, Pipeline] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,72 +35,66 @@ class Outcome:
     failure: str = ""
 
 
-def process(task: Task, settings: Settings, threads: int | None, device: Device) -> Outcome:
-    """Running this twice, or after a kill at any point, gives the same files."""
-    if not task.folder.is_dir():
-        raise InputError(f"A worker cannot see {task.folder}. Use storage that all nodes share.")
-    with _busy, stored.locked(task.output, wait=True):
-        if task.finished(settings, verify=True):
+def process(item: Item, plan: Plan, threads: int | None, device: Device) -> Outcome:
+    """Write an input's output and manifest. A second run, or one after a kill, gives the same."""
+    if not item.folder.is_dir():
+        raise InputError(f"A worker cannot see {item.folder}. Use storage that all nodes share.")
+    with _busy, stored.locked(item.output, wait=True):
+        if item.finished(plan, verify=True):
             return Outcome()
-        tagging = _tagging(settings, threads, device)
+        pipeline = _pipeline(plan, threads, device)
         with _collected() as messages:
             try:
-                _write(task, tagging, messages)
+                _write(item, pipeline, messages)
             except InputError as error:
                 return Outcome(tuple(messages), unreadable=str(error))
         return Outcome(tuple(messages))
 
 
-def _tagging(settings: Settings, threads: int | None, device: Device) -> Tagging:
-    key = repr((settings, threads, device))
+def _pipeline(plan: Plan, threads: int | None, device: Device) -> Pipeline:
+    key = repr((plan, threads, device))
     if key not in _loaded:
         _loaded.clear()
-        tagging = Tagging(settings, threads, device)
-        if tagging.detector.identity != settings.identity:
-            raise ModelError(
-                f"A worker's model {settings.model} is not the one that the job started with. "
-                "Install the same biosift and model on every node."
-            )
-        _loaded[key] = tagging
+        _loaded[key] = Pipeline(plan, threads, device)
     return _loaded[key]
 
 
-def _write(task: Task, tagging: Tagging, messages: list[str]) -> None:
+def _write(item: Item, pipeline: Pipeline, messages: list[str]) -> None:
     try:
-        read_from = checksum(task.input_files)
+        read_from = checksum(item.input_files)
     except OSError as error:
         raise InputError(
-            f"{task.source}: it cannot be read ({error.strerror}); check its permissions, "
+            f"{item.source}: it cannot be read ({error.strerror}); check its permissions, "
             "and that every node sees it"
         ) from None
-    if task.belongs_to_another():
-        raise InputError(f"{task.source}: another run took the name {task.name}; run this again")
-    task.manifest_file.unlink(missing_ok=True)
-    partial, tally, options = Partial(task.output), Tally(), tagging.settings.read_options
+    if item.belongs_to_another():
+        raise InputError(f"{item.source}: another run took the name {item.name}; run this again")
+    item.manifest_file.unlink(missing_ok=True)
+    partial, tally, options = Partial(item.output), Tally(), pipeline.plan.read_options
     try:
-        partial.write(_documents(task, tally, **options), tagging, resume=True)
+        partial.write(_documents(item, tally, **options), pipeline, resume=True)
     except ChangedError:
         tally = Tally()
         messages.clear()
-        partial.write(_documents(task, tally, **options), tagging, resume=False)
+        partial.write(_documents(item, tally, **options), pipeline, resume=False)
     counts = {name: getattr(tally, name) for name in COUNTS}
     manifest = {
-        "biosift": version("biosift"),
-        "input": {"path": printable_path(task.input.resolve()), **read_from},
-        "output": {"file": task.output.name, **checksum([task.output])},
-        **tagging.settings.to_json(),
-        "counts": counts | {"triggers": partial.triggers},
+        "biosift": biosift.__version__,
+        "input": {"path": printable_path(item.input.resolve()), **read_from},
+        "output": {"file": item.output.name, **checksum([item.output])},
+        **pipeline.plan.to_json(),
+        "counts": counts | partial.counts,
         "warnings": messages,
     }
-    stored.save(task.manifest_file, manifest)
+    stored.save(item.manifest_file, manifest)
 
 
-def _documents(task: Task, tally: Tally, **options: Any) -> Iterator[Document]:
-    """A worker has its own working folder, but records name the file as the user did."""
-    absolute = printable_path(task.input)
-    for document in read(task.input, tally=tally, **options):
+def _documents(item: Item, tally: Tally, **options: Any) -> Iterator[Document]:
+    """Read the input by its absolute path, but name it in the records as the user did."""
+    absolute = printable_path(item.input)
+    for document in read(item.input, tally=tally, **options):
         if document.meta.get("source") == absolute:
-            document = replace(document, meta={**document.meta, "source": task.source})
+            document = replace(document, meta={**document.meta, "source": item.source})
         yield document
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 
 from biosift.errors import BiosiftWarning, ModelError
-from biosift.jobs.tagging import Settings, Tagging
+from biosift.jobs.plan import Pipeline, Plan
 from biosift.library.asking import Asker
 from biosift.library.indexing import index
 from biosift.library.library import Library
@@ -36,7 +36,7 @@ class Site:
         device: Device = "auto",
     ) -> None:
         self.library, self.temporary = library, temporary
-        self.tagging = Tagging(Settings.of(_trigger_model(library, model)), threads, device)
+        self.tagging = Pipeline(Plan.of(_trigger_model(library, model)), threads, device)
         self.asker = Asker.load(threads=threads, device=device)
         self.addition: Addition | None = None
         # Two pools, so that a search does not wait behind the models.

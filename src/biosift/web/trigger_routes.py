@@ -22,7 +22,7 @@ router = APIRouter(tags=["triggers"])
 @router.get("/about")
 async def about(site: TheSite) -> replies.About:
     """The trigger model, what each event type means, and the limits."""
-    detector = site.tagging.detector
+    detector = site.tagging.extractor
     return replies.About(
         model=detector.name,
         types=[
