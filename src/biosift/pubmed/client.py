@@ -13,6 +13,7 @@ from typing import Any
 from biosift.errors import BiosiftWarning, InputError
 from biosift.files.atomic import atomic_file
 from biosift.files.cache import cache_folder
+from biosift.files.decoding import require_valid
 from biosift.files.source import HEAD_BYTES, Columns, Skipped, Source
 from biosift.formats.parsing.article import parse_pmid
 from biosift.formats.parsing.xml_records import records
@@ -35,6 +36,7 @@ def search(query: str, limit: int | None = None) -> list[str]:
     """Return the PMIDs that match a PubMed query, best first: at most `limit`, and 9,999."""
     if not (query := query.strip()):
         raise InputError("The PubMed query is empty. Give words to search for.")
+    require_valid(query, "The PubMed query")
     size = min(MAX_RESULTS if limit is None else limit, MAX_RESULTS)
     key = "search-" + hashlib.sha256(json.dumps([query, size]).encode()).hexdigest()
     if (result := _load(key, _SEARCH_SECONDS)) is None:

@@ -8,9 +8,13 @@ import threading
 import time
 import urllib.error
 import urllib.request
+from typing import Any, NoReturn, cast
 from urllib.parse import urlencode, urlsplit
 
+import tenacity
+
 from biosift.errors import BiosiftError
+from biosift.files.decoding import require_valid
 from biosift.files.limits import MAX_WHOLE
 
 DEFAULT_URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
@@ -19,11 +23,14 @@ _PER_SECOND, _PER_SECOND_WITH_KEY = 3, 10
 _MARGIN = 1.1  # NCBI times arrivals, which a network bunches together
 _MOST_IDS_BY_GET = 200
 _LONGEST_URL = 2_000
-_PAUSES = (1.0, 2.0, 4.0, 8.0)  # seconds before each further try
+_TRIES = 5
 _LONGEST_PAUSE = 60.0
 _TIMEOUT = 60.0
 _ERROR = re.compile(rb'<ERROR>(.*?)</ERROR>|^\s*\{\s*"error"\s*:\s*"([^"]*)', re.DOTALL)
-_PASSING = re.compile(r"(?i)rate limit|temporar|time[d ]*out|try again|unavailable|retry")
+_PASSING = re.compile(  # what an <ERROR> says of a fault at NCBI, and not in the request
+    r"(?i)rate limit|temporar|time[d ]*out|try again|unavailable|retry|backend|internal|proxy|"
+    r"connect|status: 5\d\d|unable to obtain|couldn't resolve"
+)
 _ROOTS = {"esearch": b"eSearchResult", "efetch": b"PubmedArticleSet"}
 
 _turn = threading.Lock()
@@ -39,7 +46,7 @@ class UnreachableError(BiosiftError):
 
 
 class _PassingError(Exception):
-    def __init__(self, cause: str, wait: float = 0.0, tries: int = len(_PAUSES) + 1) -> None:
+    def __init__(self, cause: str, wait: float = 0.0, tries: int = _TRIES) -> None:
         self.cause, self.wait, self.tries = cause, wait, tries
 
 
@@ -57,28 +64,37 @@ def request(utility: str, **parameters: str) -> bytes:
     base = address()
     key = os.environ.get("NCBI_API_KEY", "").strip()
     sender = {"tool": "biosift", "email": os.environ.get("NCBI_EMAIL", "").strip(), "api_key": key}
+    require_valid(sender, "NCBI_EMAIL or NCBI_API_KEY")
     form = urlencode(
         {"db": "pubmed", "retmode": "xml", **parameters} | {k: v for k, v in sender.items() if v},
         safe=",",
-        errors="replace",
     )
     url, data = f"{base}/{utility}.fcgi", None
     if parameters.get("id", "").count(",") >= _MOST_IDS_BY_GET or len(form) > _LONGEST_URL:
         data = form.encode()
     else:
         url += f"?{form}"
-    tries = 0
-    while True:
-        _wait_for_turn(_PER_SECOND_WITH_KEY if key else _PER_SECOND)
-        try:
-            return _reply(url, data, _ROOTS[utility], key)
-        except _PassingError as fault:
-            if (tries := tries + 1) >= fault.tries:
-                raise UnreachableError(
-                    f"PubMed gave no answer in {tries} tries ({fault.cause}). Check the network "
-                    "and any BIOSIFT_EUTILS_URL, or try again later; what was fetched is cached."
-                ) from None
-            time.sleep(min(max(_PAUSES[tries - 1], fault.wait), _LONGEST_PAUSE))
+    backoff = tenacity.wait_exponential()  # 1, 2, 4 and 8 seconds
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(_PassingError),
+        before=lambda _: _wait_for_turn(_PER_SECOND_WITH_KEY if key else _PER_SECOND),
+        wait=lambda state: min(max(backoff(state), _fault(state).wait), _LONGEST_PAUSE),
+        stop=lambda state: state.attempt_number >= _fault(state).tries,
+        retry_error_callback=_give_up,
+        sleep=time.sleep,
+    )
+    return retrying(_reply, url, data, _ROOTS[utility], key)
+
+
+def _fault(state: Any) -> _PassingError:
+    return cast(_PassingError, state.outcome.exception())
+
+
+def _give_up(state: Any) -> NoReturn:
+    raise UnreachableError(
+        f"PubMed gave no answer in {state.attempt_number} tries ({_fault(state).cause}). Check the "
+        "network and any BIOSIFT_EUTILS_URL, or try again later; what was fetched is cached."
+    )
 
 
 def _wait_for_turn(per_second: int) -> None:

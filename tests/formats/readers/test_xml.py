@@ -1,6 +1,10 @@
+import io
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import etree
 
 from biosift.errors import InputError
 from biosift.formats.parsing.xml_records import _cut, _marks
@@ -77,6 +81,20 @@ def test_a_malformed_record_is_named_and_the_rest_are_read(load, bad, cause):
     assert (result.ids, result.tally.skipped) == (["1", "3"], 1)
     assert "record 2 (2)" in result.said
     assert cause in result.said
+
+
+@pytest.mark.parametrize("recover", [False, True])
+def test_cutting_records_out_saves_one_that_a_parser_of_the_whole_file_loses(load, recover):
+    def titles(content):
+        with suppress(etree.XMLSyntaxError):
+            for _, element in etree.iterparse(io.BytesIO(content.encode()), recover=recover):
+                yield element.text
+
+    good = record(3, "<ArticleTitle>Rods &amp; cones</ArticleTitle>")
+    content = pubmed(record(1), record(2, "<ArticleTitle>p <b</ArticleTitle>"), good)
+    assert "Rods & cones" in titles(pubmed(record(1), good))
+    assert "Rods & cones" not in titles(content)
+    assert load(content).texts == ["Title.", "Rods & cones"]
 
 
 def test_a_file_cut_between_records_is_reported(load):

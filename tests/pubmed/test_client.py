@@ -130,6 +130,19 @@ def test_busy_and_broken_replies_are_retried_ever_more_slowly(server):
 
 
 @pytest.mark.parametrize(
+    "error",
+    [
+        "Search Backend failed: Database is not supported: pubmed",
+        "Search Backend failed: An error occurred while processing request. Status: 500.",
+    ],
+)
+def test_a_passing_error_with_status_200_is_retried(server, error):
+    server.script = [(200, f"<eSearchResult><ERROR>{error}</ERROR></eSearchResult>")] * 2
+    assert pubmed.search("p53", 2) == ["2", "1"]
+    assert [request["at"] for request in server.requests] == [0, 1, 3]
+
+
+@pytest.mark.parametrize(
     ("replies", "cause"),
     [
         ([(200, "<eSearchResult><ERROR>Invalid query</ERROR></eSearchResult>")], "Invalid query"),
