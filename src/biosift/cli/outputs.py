@@ -9,8 +9,6 @@ import typer
 
 from biosift.cli.options import as_usage_error, panel
 from biosift.files.atomic import StrPath, check_output
-from biosift.files.folders import ANNOTATION_SUFFIXES, annotation_files
-from biosift.files.output_folder import check_folder
 from biosift.formats.writers import FORMATS, choose_format, write
 from biosift.formats.writers.earlier import is_earlier_output
 from biosift.text.document import Document
@@ -75,13 +73,11 @@ class Output:
         is_foreign = self.path and self.path.is_file() and not is_earlier_output(self.path)
         return [self.path] if self.path and not is_foreign else []
 
-    def check(self, inputs: Iterable[StrPath] = ()) -> None:
+    def check(self, inputs: Iterable[StrPath | None] = ()) -> None:
         """Raise InputError if the output cannot be written, or would replace one of `inputs`."""
         if self.path:
-            if self.path.suffix.lower() in ANNOTATION_SUFFIXES:
-                inputs = [x for file in inputs for x in (file, *annotation_files(Path(file)))]
             is_folder = self.format in FORMATS and FORMATS[self.format].kind == "folder"
-            (check_folder if is_folder else check_output)(self.path, inputs)
+            check_output(self.path, inputs, folder=is_folder)
 
     def write(self, documents: Iterable[Document], *, narrowed: bool = False) -> None:
         """A `narrowed` output for people leaves out the documents in which nothing is left."""

@@ -1,53 +1,70 @@
-"""Output files that are checked before the work starts, and appear whole or not at all."""
+"""Outputs that are checked before the work starts, and files that appear whole or not at all."""
 
-import errno
+import io
 import os
 import shutil
 import sys
-import tempfile
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, BinaryIO, Literal, TextIO, overload
 
 from biosift.errors import InputError
 from biosift.files.decoding import ESCAPE_INVALID
+from biosift.files.drafts import draft_in, sweep
+from biosift.files.folders import ANNOTATION_SUFFIXES, STDIN, annotation_files, expand_inputs
+from biosift.files.output_folder import check_replaceable
+from biosift.files.room import BlamedFile
+from biosift.files.room import check_writable as check_writable
+from biosift.files.room import naming as naming
 
 StrPath = str | os.PathLike[str]
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_sweep_once = lru_cache(maxsize=1_000)(sweep)
 
 
-def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
-    """Raise InputError unless a file can be written at `path` and is none of the `inputs`.
+def check_output(
+    path: StrPath, inputs: Iterable[StrPath | None] = (), *, folder: bool = False
+) -> None:
+    """Raise InputError unless a file, or a `folder`, can be written at `path` and loses no input.
 
-    Links and other spellings of one file count as that file. The input `-` is standard input.
+    `inputs` are as the user gave them: files, folders, wildcards, and `-` for standard input.
+    Links and other spellings of one file count as that file.
     """
-    path = Path(path)
+    path, given = Path(path), [each for each in inputs if each is not None]
+    if folder:
+        for source in _files(given) if path.is_dir() else ():
+            is_file = source is not STDIN and os.path.exists(source)  # noqa: PTH110
+            if is_file and source.resolve().is_relative_to(path.resolve()):
+                raise InputError(
+                    f"{path} holds the input {source}, which would be lost. Choose another output."
+                )
+        check_replaceable(path)
+        return
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the output a file name, such as {path / 'out'}")
     if is_stream(path):
         return
     if path.exists():
-        if any(_is_same_file(path, source) for source in inputs):
+        sources = list(_files(given))
+        if path.resolve().suffix.lower() in ANNOTATION_SUFFIXES:
+            sources += [file for text in sources if text.name for file in annotation_files(text)]
+        if any(_is_same_file(path, source) for source in sources):
             raise InputError(f"{path} is an input too, and would be lost. Choose another output.")
         if not os.access(path, os.W_OK):
             raise InputError(f"{path} is read-only, or open elsewhere. Choose another output.")
-    folder = path.resolve().parent
-    if not folder.is_dir():
+    if not path.resolve().parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}. Create it first.")
-    check_writable(folder)
+    check_writable(path.resolve().parent)
 
 
-def check_writable(folder: Path) -> None:
-    """Raise InputError unless files can be created in `folder`."""
-    try:
-        tempfile.TemporaryFile(dir=folder, prefix=".").close()
-    except OSError as error:
-        raise InputError(
-            f"Cannot write in {folder}: {error.strerror}. Choose another output."
-        ) from None
+def _files(inputs: Iterable[StrPath]) -> Iterator[Path]:
+    for given in inputs:
+        if os.fspath(given) != "-":
+            yield Path(given)  # a standoff file expands to its text alone
+        with suppress(InputError):  # what is missing cannot be lost, and its reader will say so
+            yield from expand_inputs([given])
 
 
 def is_stream(path: Path) -> bool:
@@ -55,9 +72,9 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def _is_same_file(path: Path, source: StrPath) -> bool:
+def _is_same_file(path: Path, source: Path) -> bool:
     try:
-        status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+        status = os.fstat(sys.stdin.fileno()) if source is STDIN else source.stat()
     except (OSError, ValueError):
         return False
     return os.path.samestat(path.stat(), status)
@@ -75,29 +92,28 @@ def atomic_file(
 def atomic_file(path: StrPath, *, text: bool = False, sync: bool = True) -> Iterator[Any]:
     """Yield a hidden file that becomes `path` when the block ends, and is removed if it fails.
 
-    The file is binary, or with `text` UTF-8 with untranslated newlines. `sync` waits for the disk.
+    The file is binary, or with `text` UTF-8 with untranslated newlines. `sync` waits for the disk:
+    turn it off for a cache of many small files.
     """
     path = Path(path)
     if is_stream(path):
-        with _open(path, text) as file:
+        with _open(path, path, text) as file:
             yield file
         return
     target = path.resolve()  # a link keeps pointing at the result
-    draft = target.with_name(f".{uuid.uuid4().hex}.draft")
+    (sweep if sync else _sweep_once)(target.parent)
     try:
-        with naming(path), _open(draft, text) as file:
-            yield file
-            file.flush()
-            if sync:
-                os.fsync(file.fileno())
-        publish(draft, target)
+        with draft_in(target.parent) as draft:
+            with naming(path), _open(draft, path, text) as file:
+                yield file
+                file.flush()
+                if sync:
+                    os.fsync(file.fileno())
+            publish(draft, target)
     except OSError as error:
-        if error.filename == str(draft):
+        if str(error.filename).endswith(".draft"):
             error.filename = str(path)
         raise
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def publish(draft: Path, target: Path) -> None:
@@ -107,18 +123,6 @@ def publish(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Add the file's name to a full disk's error, which comes without one."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno in _NO_ROOM and not error.filename:
-            error.filename = str(path)
-        raise
-
-
-def _open(path: Path, text: bool) -> IO[Any]:
-    if text:
-        return path.open("w", encoding="utf-8", errors=ESCAPE_INVALID, newline="")
-    return path.open("wb")
+def _open(path: Path, name: Path, text: bool) -> IO[Any]:
+    file = io.BufferedWriter(BlamedFile(path, "w", partial(naming, name)), 65_536)
+    return io.TextIOWrapper(file, "utf-8", ESCAPE_INVALID, newline="") if text else file

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
 
 STDIN = Path("-")
 ANNOTATION_SUFFIXES = (".a1", ".a2", ".ann")
@@ -46,9 +46,9 @@ def _matches(given: str | os.PathLike[str]) -> list[Path]:
         return [Path(match) for match in found if not Path(match).name.startswith("~$")]
     hint = "Check the path."
     if name.isdecimal():
-        hint = f"To fetch it from PubMed, use --pmid {name}"
+        hint = f"To fetch it from PubMed, use {option('pmid', name[:20])}"
     elif name.count(" ") > 1 and not re.search(r"\.\w+$", name):
-        hint = "Check the path, or give text with --text."
+        hint = f"Check the path, or give text with {option('text')}."
     raise InputError(f"{name[:200] or repr(name)}: no such file or folder. {hint}")
 
 

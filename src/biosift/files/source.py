@@ -5,7 +5,6 @@ import gzip
 import io
 import re
 import sys
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -21,6 +20,7 @@ from biosift.files.decoding import check_encoding as check_encoding
 from biosift.files.decoding import printable_path as printable_path
 from biosift.files.decoding import undecodable as undecodable
 from biosift.files.limits import FILE_TOO_LARGE, MAX_OVERRUN, MAX_RECORD, MAX_WHOLE, TOO_LARGE
+from biosift.files.scratch import scratch_file
 
 HEAD_BYTES = 65_536
 _CHUNK_BYTES = 262_144
@@ -112,7 +112,7 @@ class Source:
                     file.seek(0)
                     yield file
                     return
-            copy = stack.enter_context(tempfile.TemporaryFile())
+            copy = stack.enter_context(scratch_file())
             while block := self.stream.read(_CHUNK_BYTES):
                 if copy.tell() > MAX_WHOLE:
                     raise InputError(FILE_TOO_LARGE)

@@ -4,6 +4,7 @@ import sqlite3
 import weakref
 from dataclasses import dataclass, field
 
+from biosift.files.decoding import encoded
 from biosift.text.document import Document
 
 
@@ -17,7 +18,7 @@ class _Ids:
         weakref.finalize(self, self._database.close)
 
     def is_new(self, id: str) -> bool:
-        key = id.encode("utf-8", "surrogatepass")
+        key = encoded(id)
         try:
             return bool(
                 self._database.execute("INSERT OR IGNORE INTO ids VALUES (?)", (key,)).rowcount

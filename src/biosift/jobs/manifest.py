@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from biosift.errors import InputError
-from biosift.files.atomic import check_writable
 from biosift.files.folders import MANIFEST, STDIN, annotation_files
 from biosift.files.output_folder import folded, safe_name
+from biosift.files.room import check_writable
 from biosift.files.source import printable_path
 from biosift.jobs import stored
 from biosift.jobs.plan import Plan

@@ -111,7 +111,7 @@ def test_a_pipe_is_the_input_when_none_is_named(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "fix"),
-    [("absent.txt", "Check the path"), ("31452104", "--pmid"), ("p53 binds to DNA", "--text")],
+    [("absent.txt", "Check the path"), ("31452104", "`pmid="), ("p53 binds to DNA", "`text=")],
 )
 def test_a_missing_input_is_refused_before_any_is_read(name, fix):
     with pytest.raises(InputError, match=fix):

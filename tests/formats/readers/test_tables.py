@@ -111,7 +111,7 @@ def test_a_workbook_is_read_sheet_by_sheet(load, save):
 
 
 def test_a_sheet_stops_at_the_row_limit(load, monkeypatch):
-    monkeypatch.setattr("biosift.formats.readers.xlsx.MAX_ROWS", 40)
+    monkeypatch.setattr("biosift.files.tables.MAX_ROWS", 40)
     result = load(workbook(Sheet1=[["Abstract"]] + [["a"]] * 50), "t.xlsx")
     assert (len(result.ids), result.tally.skipped) == (39, 1)
 
@@ -120,6 +120,6 @@ def test_a_damaged_or_oversized_workbook_is_refused(load, monkeypatch):
     content = workbook(Sheet1=[["Title"], ["A"]])
     with pytest.raises(InputError, match="not a whole Excel workbook"):
         load(content[:-200], "t.xlsx")
-    monkeypatch.setattr("biosift.formats.readers.xlsx.MAX_WHOLE", len(content))
+    monkeypatch.setattr("biosift.files.tables.MAX_WHOLE", len(content))
     with pytest.raises(InputError, match="unzips to over the limit"):
         load(content, "t.xlsx")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from biosift.errors import BiosiftWarning, InputError
 from biosift.files.source import UNDECODED, Columns, Skipped, Source, undecodable
+from biosift.files.tables import Row
 from biosift.formats.parsing.article import NO_TEXT, Article, abstract_of, parse_doi, parse_pmid
 from biosift.text.document import Document
 
@@ -26,12 +27,6 @@ _HEADINGS = {
     "kind": "documenttype publicationtype dt",
     "extra": "extra",  # where Zotero keeps a PMID
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    where: str
-    cells: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,12 +9,12 @@ from itertools import islice
 from biosift.errors import InputError
 from biosift.files.limits import MAX_RECORD, TOO_LARGE, line_size
 from biosift.files.source import Skipped, Source
+from biosift.files.tables import SEPARATORS, Row
 from biosift.formats.parsing import table
 from biosift.formats.parsing.article import CUT_SHORT
-from biosift.formats.parsing.table import HEADER_REACH, Header, Row
+from biosift.formats.parsing.table import HEADER_REACH, Header
 from biosift.text.document import Document
 
-_SEPARATORS = "\t,;|"  # a tab first, so that the commas in a one-column table stay text
 _BAD_QUOTES = 'its quotes do not pair up; close each quoted cell, and write a quote in one as ""'
 
 
@@ -48,7 +48,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
 def tables(source: Source) -> Iterator[tuple[Header, Iterator[Row | Skipped]]]:
     """Yield the file's one table: its headings, and the rows below them."""
     if not (found := _layout(source)):
-        rows = (_split(line, mark) for line in _head_lines(source)[:5] for mark in _SEPARATORS)
+        rows = (_split(line, mark) for line in _head_lines(source)[:5] for mark in SEPARATORS)
         raise table.no_header(sorted(rows, key=lambda row: sum(map(len, row)) > 300)[:12], source)
     separator, at, header = found
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
@@ -70,7 +70,7 @@ def _layout(source: Source) -> tuple[str, int, Header] | None:
     lines, layouts = _head_lines(source), []
     if "\0" in "".join(lines[:1]):  # UTF-16, whose headings would match between the zeros
         return None
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         rows = (_split(line, separator) for line in lines)
         if found := table.best_header(rows, source.columns):
             layouts.append((separator, *found))
