@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from biosift.events.detector import TriggerDetector as TriggerDetector
     from biosift.events.extractor import Extractor as Extractor
     from biosift.formats.readers import read as read
+    from biosift.formats.writers import write as write
     from biosift.library.library import Library as Library
     from biosift.library.reply import Reply as Reply
     from biosift.text.annotations import Entity as Entity
@@ -39,6 +40,7 @@ _HOMES = {
     "Trigger": "text.document",
     "TriggerDetector": "events.detector",
     "read": "formats.readers",
+    "write": "formats.writers",
 }
 __all__ = list(_HOMES)
 

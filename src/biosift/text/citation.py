@@ -1,10 +1,11 @@
 """Where a document came from, as a spreadsheet or a report shows it."""
 
 import re
+from bisect import bisect_right
 from typing import Any
 from urllib.parse import quote
 
-from biosift.text.document import Document
+from biosift.text.document import Document, Span
 
 _PMID = re.compile(r"[1-9][0-9]{0,8}")
 # Shorter bare numbers are more often row numbers, and a wrong link is worse than none.
@@ -45,7 +46,16 @@ def sections(document: Document) -> list[tuple[int, int, str]]:
 
 def section_at(sections: list[tuple[int, int, str]], offset: int) -> str:
     """Return the title of the innermost section that holds `offset`."""
-    return next((title for start, end, title in reversed(sections) if start <= offset < end), "")
+    begun = reversed(range(bisect_right(sections, offset, key=lambda section: section[0])))
+    return next((sections[n][2] for n in begun if offset < sections[n][1]), "")
+
+
+def excerpt_span(document: Document) -> Span | None:
+    """Return where an excerpt lies in its paper, if it is one and says so."""
+    match document.meta.get("excerpt"):
+        case {"start": int(start), "end": int(end)}:
+            return start, end
+    return None
 
 
 def model_name(document: Document) -> str:

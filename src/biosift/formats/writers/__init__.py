@@ -1,4 +1,4 @@
-"""Documents with their triggers, in the formats that people's tools open.
+"""Documents with their annotations, in the formats that people's tools open.
 
 A format is a module with `write(documents, file)`, and a row of `FORMATS`.
 """
@@ -8,14 +8,15 @@ import importlib
 import io
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from biosift.errors import BiosiftWarning, InputError
+from biosift.errors import BiosiftWarning, InputError, option
 from biosift.files.atomic import StrPath, atomic_file, check_output, is_stream
+from biosift.files.decoding import encoded
 from biosift.text.document import Document
 
 
@@ -56,11 +57,19 @@ def write(
     if name != "jsonl":
         documents = _without_deletions(documents, name)
 
+    is_path = isinstance(destination, str | os.PathLike)
+    with opened(destination, kind) as target:
+        writer(documents if is_path else _flushing(documents, target), target)
+
+
+@contextmanager
+def opened(destination: StrPath | IO[Any], kind: str) -> Iterator[Any]:
+    """Yield what a writer of this `kind` takes: a text stream, a binary one or a folder's path."""
     if not isinstance(destination, str | os.PathLike):
         with _adapted(destination, kind) as stream:
-            writer(_flushing(documents, stream), stream)
+            yield stream
     elif kind == "folder":
-        writer(documents, Path(destination))
+        yield Path(destination)
     else:
         check_output(destination)
         with (
@@ -68,23 +77,28 @@ def write(
             compressed(file, is_zipped(destination)) as binary,
             _adapted(binary, kind) as stream,
         ):
-            writer(documents, stream)
+            yield stream
 
 
-def choose_format(destination: StrPath | IO[Any], format: str | None = None) -> str:
+def choose_format(
+    destination: StrPath | IO[Any],
+    format: str | None = None,
+    formats: Mapping[str, Format] = FORMATS,
+) -> str:
     """Return the name of the format that `write` would use, or raise InputError."""
     if format is None:
         if isinstance(destination, str | os.PathLike):
-            return _by_suffix(Path(destination))
+            return _by_suffix(Path(destination), formats)
         return "text" if destination.isatty() else "jsonl"
     name = format.strip().lower().replace("_", "-")
-    if name not in FORMATS:
-        raise InputError(f"There is no output format {format!r}. Choose from {', '.join(FORMATS)}.")
+    if name not in formats:
+        raise InputError(f"There is no output format {format!r}. Choose from {', '.join(formats)}.")
     if not isinstance(destination, str | os.PathLike):
-        if FORMATS[name].kind == "folder":
-            raise InputError(f"{name} is a folder of files. Name the folder with -o.")
-        if FORMATS[name].kind == "binary" and destination.isatty():
-            raise InputError(f"A terminal cannot show {name}. Name a file with -o.")
+        where = option("destination")
+        if formats[name].kind == "folder":
+            raise InputError(f"{name} is a folder of files. Name the folder with {where}.")
+        if formats[name].kind == "binary" and destination.isatty():
+            raise InputError(f"A terminal cannot show {name}. Name a file with {where}.")
     return name
 
 
@@ -92,17 +106,21 @@ def is_zipped(path: StrPath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
-def _by_suffix(path: Path) -> str:
-    names = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+def _by_suffix(path: Path, formats: Mapping[str, Format]) -> str:
+    names = {suffix: name for name, format in formats.items() for suffix in format.suffixes}
     for suffix in sorted(names, key=len, reverse=True):
         if path.name.lower().removesuffix(".gz").endswith(suffix):
             return names[suffix]
     if is_stream(path):
         return "jsonl"
-    usual = ", ".join(format.suffixes[0] for format in FORMATS.values() if format.suffixes)
+    usual = ", ".join(format.suffixes[0] for format in formats.values() if format.suffixes)
+    folders = " or ".join(
+        option("format", name, of="write") for name in formats if formats[name].kind == "folder"
+    )
     raise InputError(
         f"The name {path} does not say which format to write. End it in one of {usual}, "
-        "or name the format with --to (a folder takes --to standoff or --to brat)."
+        f"or name the format with {option('format', of='write')}"
+        + (f" (a folder takes {folders})." if folders else ".")
     )
 
 
@@ -154,5 +172,5 @@ class _Encoder(io.TextIOBase):
         self._stream = stream
 
     def write(self, text: str) -> int:
-        self._stream.write(text.encode("utf-8", "backslashreplace"))
+        self._stream.write(encoded(text))
         return len(text)

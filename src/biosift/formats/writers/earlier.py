@@ -14,8 +14,11 @@ _OPENING = re.compile(
     rb"""(?x)
     \Z                                                                    # nothing to lose
     | \{"id":\ .*(?:"model":\ \{"name":\ "[^"]*",\ "identity":\ "|"deleted":\ true\}\n)
-    | \xef\xbb\xbfid[,\t]type[,\t]trigger[,\t]sentence[,\t]               # CSV and TSV
-    | .*\ \((?:no|\d+)\ triggers?(?:,\ RETRACTED)?\)\n                    # highlighted text
+    | \{(?:"id":\ "[^"]*",\ )?"agent":\ ".*",\ "effect":\ "               # relations
+    | \xef\xbb\xbfid[,\t]type[,\t]trigger[,\t](?:sentence|event)[,\t]     # CSV and TSV
+    | \xef\xbb\xbf(?:id[,\t])?agent[,\t]effect[,\t]target[,\t]
+    | .*\ \((?:no|\d+)\ (?:trigger|event)s?(?:,\ [\w\ ]+)*\)\n            # highlighted text
+    | (?:.*\n){0,4}\s*<desc>biosift                                       # GraphML
     | \{"source":\ "biosift"                                              # BioC JSON
     | (?:.*\n){2}<collection><source>biosift<                             # BioC XML
     | <!DOCTYPE\ html>\n(?:.*\n){0,9}<title>.*\ biosift</title>

@@ -1,16 +1,21 @@
-"""Text for people: `VEGF [induces|Positive_regulation] ...`, coloured on a terminal."""
+"""Text for people: `VEGF [induces|Positive_regulation] ...`, coloured on a terminal.
 
-from collections.abc import Iterable, Iterator
+With whole events, each sentence stands on its own line, with its events in words below it.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TextIO
 
-from biosift.formats.writers.event_types import family
+from biosift.formats.writers.event_types import colour
+from biosift.text.annotations import Annotation, Entity, Event, Mark, Trigger
 from biosift.text.document import Document
-from biosift.text.spans import groups, one_line, without_controls
+from biosift.text.event_words import certainty, event_in_words, has_whole_events, mark_words
+from biosift.text.selection import asked_for
+from biosift.text.spans import Group, cut, groups, one_line, sentences_of, without_controls
 
-_COLOURS = {
-    "up": "green", "down": "red", "regulation": "yellow", "molecular": "blue",
-    "cellular": "cyan", "disease": "magenta", "other": "default",
-}  # fmt: skip
+_Piece = tuple[str, str]  # text and style; the characters say everything, without colour
 
 
 def write(documents: Iterable[Document], file: TextIO) -> None:
@@ -21,31 +26,97 @@ def write(documents: Iterable[Document], file: TextIO) -> None:
 
         console = Console(file=file)  # it honours NO_COLOR, and knows the Windows console
     for number, document in enumerate(documents):
-        pieces = [("\n" if number else "", ""), *_pieces(document)]
+        body = _events(document) if has_whole_events(document) else _triggers(document)
+        pieces = [("\n" if number else "", ""), *body]
         if console:
             console.print(Text.assemble(*pieces))
         else:
             file.write("".join(text for text, _ in pieces) + "\n")
 
 
-def _pieces(document: Document) -> Iterator[tuple[str, str]]:
-    """Yield (text, style). The characters say everything, so colour is never needed."""
-    count = len(document.triggers)
-    facts = f"{count or 'no'} trigger{'' if count == 1 else 's'}"
+def _triggers(document: Document) -> Iterator[_Piece]:
+    yield from _heading(document, len(document.triggers), "trigger")
+    yield "\n", ""
+    yield from _marked(document.text, 0, len(document.text), groups(document.triggers))
+
+
+def _events(document: Document) -> Iterator[_Piece]:
+    text, index, events = document.text, document.by_id(), asked_for(document)
+    flags = {f: sum(getattr(event, f) for event in events) for f in ("negated", "speculated")}
+    yield from _heading(document, len(events), "event", [f"{n} {f}" for f, n in flags.items() if n])
+
+    marks = groups([*document.entities, *document.triggers])
+    spans = cut(len(text), [start for start, _ in sentences_of(document)[1:]], marks)
+    starts, marks_in, events_in = (
+        [start for start, _ in spans],
+        defaultdict(list),
+        defaultdict(list),
+    )
+    for group in marks:
+        marks_in[bisect_right(starts, group.start) - 1].append(group)
+    for event in events:
+        if isinstance(trigger := index.get(event.trigger), Mark):
+            events_in[bisect_right(starts, trigger.start) - 1].append((trigger.start, event))
+    is_narrowed = document.provenance and document.provenance.narrowed.keys() - {"min_score"}
+    for number, (start, end) in enumerate(spans):
+        if events_in[number] or not is_narrowed:
+            yield "\n", ""
+            yield from _marked(text, start, end, marks_in[number])
+        for _, event in sorted(events_in[number], key=lambda pair: pair[0]):
+            yield from _event(event, index)
+    yield from _entities(document.entities)
+
+
+def _heading(
+    document: Document, count: int, noun: str, more: Sequence[str] = ()
+) -> Iterator[_Piece]:
+    facts = [f"{count or 'no'} {noun}{'' if count == 1 else 's'}", *more]
     if document.meta.get("retracted") is True:
-        facts += ", RETRACTED"
-    yield _shown(one_line(document.id)), "bold"
-    yield f" ({facts})\n", "dim"
-    done = 0
-    for group in groups(document.triggers):
-        types = list(dict.fromkeys(trigger.type for trigger in group.members))
-        colour = _COLOURS[family(types[0])]
-        yield _shown(document.text[done : group.start]), ""
-        yield "[", colour
-        yield _shown(one_line(document.text[group.start : group.end])), f"bold {colour}"
-        yield f"|{_shown(one_line(','.join(types)))}]", colour
+        facts.append("RETRACTED")
+    yield _line(document.id), "bold"
+    yield f" ({', '.join(facts)})", "dim"
+
+
+def _marked(text: str, done: int, end: int, marks: Iterable[Group[Mark]]) -> Iterator[_Piece]:
+    """Put triggers in brackets with their types, and entities in braces."""
+    for group in marks:
+        yield _shown(text[done : group.start]), ""
+        words = _line(text[group.start : group.end])
+        if types := list(dict.fromkeys(m.type for m in group.members if isinstance(m, Trigger))):
+            style = colour(types[0]).terminal
+            yield from (("[", style), (words, f"bold {style}"))
+            yield f"|{_line(','.join(types))}]", style
+        else:
+            yield from (("{", "dim"), (words, "underline"), ("}", "dim"))
         done = group.end
-    yield _shown(document.text[done:].rstrip()), ""
+    yield _shown(text[done:end].rstrip()), ""
+
+
+def _event(event: Event, index: Mapping[str, Annotation]) -> Iterator[_Piece]:
+    yield "\n  - ", ""
+    if flags := certainty(event):
+        yield from ((flags.upper(), "bold reverse"), (": ", ""))
+    yield _line(event_in_words(event, index)), "bold"
+    score = "" if event.score is None else f", {event.score:.2f}"
+    yield f"  ({_line(event.type)}{score})", colour(event.type).terminal
+
+
+def _entities(entities: Iterable[Entity]) -> Iterator[_Piece]:
+    """List each type's entities once, with their standard names and identifiers."""
+    by_type: dict[str, dict[str, None]] = defaultdict(dict)
+    for entity in entities:
+        name = None if entity.name == entity.text else entity.name
+        known = ", ".join(filter(None, (name, entity.identifier)))
+        by_type[entity.type][mark_words(entity) + (f" ({known})" if known else "")] = None
+    if by_type:
+        yield "\nEntities", "dim"
+    for type, names in by_type.items():
+        yield f"\n  {_line(type)}: ", "dim"
+        yield _line("; ".join(names)), ""
+
+
+def _line(text: str) -> str:
+    return _shown(one_line(text))
 
 
 def _shown(text: str) -> str:

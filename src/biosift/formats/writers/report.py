@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib import resources
 from typing import Protocol, TextIO
 
@@ -84,14 +85,7 @@ def _render(
     notes: Sequence[str],
     outcomes: Sequence[str],
 ) -> None:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=lambda value: without_controls(value) if type(value) is str else value,
-    )
-    templates.globals.update(family=family, definition=definition, fact=fact, link=link)
-    article = templates.get_template("document.html")
+    article = templates().get_template("document.html")
     types, by_outcome, models = Counter[str](), Counter[tuple[str, str]](), set[str]()
     documents, scored = 0, False
     # The counts come first on the page, so the documents wait on disk and not in memory.
@@ -104,20 +98,24 @@ def _render(
             scored = scored or any(label.score is not None for label in labels)
             models.add(model_name(document))
         body.seek(0)
-        script = _asset("report.js")
-        for chunk in templates.get_template("report.html").generate(
-            title=title,
-            notes=notes,
-            models=sorted(models - {""}),
-            documents=documents,
-            types=types,
-            outcomes=outcomes,
-            by_outcome=by_outcome,
-            scored=scored,
-            body=map(Markup, iter(lambda: body.read(65_536), "")),
-            style=_asset("report.css"),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script = asset("report.js")
+        for chunk in (
+            templates()
+            .get_template("report.html")
+            .generate(
+                title=title,
+                notes=notes,
+                models=sorted(models - {""}),
+                documents=documents,
+                types=types,
+                outcomes=outcomes,
+                by_outcome=by_outcome,
+                scored=scored,
+                body=map(Markup, iter(lambda: body.read(65_536), "")),
+                style=asset("report.css"),
+                script=script,
+                script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            )
         ):
             file.write(chunk)
     if types.total() > _COMFORTABLE:
@@ -129,7 +127,20 @@ def _render(
         )
 
 
-def _asset(name: str) -> Markup:
+@cache
+def templates() -> Environment:
+    """Return the pages' templates, in which a user's text stays text."""
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: without_controls(value) if type(value) is str else value,
+    )
+    environment.globals.update(family=family, definition=definition, fact=fact, link=link)
+    return environment
+
+
+def asset(name: str) -> Markup:
     return Markup((resources.files(__package__) / "templates" / name).read_text(encoding="utf-8"))
 
 
