@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from biosift.text.annotations import Mark
+from biosift.text.annotations import Mark, Span
 
 # `altered` is a change of unknown direction, such as a mutation.
 Change = Literal["loss", "gain", "altered"]
@@ -61,7 +61,7 @@ _AROUND: tuple[tuple[Change, re.Pattern[str], re.Pattern[str]], ...] = (
             rf"|(?:loss[- ]of[- ]function|inactivating|null) (?:{_ALTERED}){_OF}"
         ),
         _after(
-            rf"[- ](?:{_LOSS})\b(?! of (?!function))(?<!ing)|[- ](?:silencing|{_REAGENT})\b"
+            rf"[- ](?:{_LOSS})\b(?! of (?!function))(?<!ing)|[- ](?:silencing|{_REAGENT})\b(?! of )"
             rf"|[- ]dominant[- ]negative|{_GENOTYPE}"
         ),
     ),
@@ -75,6 +75,11 @@ _AROUND: tuple[tuple[Change, re.Pattern[str], re.Pattern[str]], ...] = (
     ),
     ("altered", _before(rf"(?:{_ALTERED}){_OF}"), _after(rf"[- ](?:{_ALTERED})\b")),
 )
+# In "inhibition of A-induced B", what is inhibited is B.
+_MODIFIER = re.compile(
+    rf"{_ALIAS}(?:[-‐‑] ?(?:\w+ed|\w+dent|\w+ible|driven|\w+sive)\b| \w+(?<!express)ion of )"
+)
+_REMARK = re.compile(rf"{_ALIAS}(?:(?P<either>,? (?:which|that))|(?:, | \()(?:an?|the)) [^,;)]*")
 _NAMED: tuple[tuple[Change, re.Pattern[str]], ...] = (
     ("loss", re.compile(rf"\b(?:{_LOSS}|{_REAGENT}|loh|null)\b|-/-", re.IGNORECASE)),
     ("gain", re.compile(rf"\b(?:{_GAIN}|amplified|added|transgenic)\b", re.IGNORECASE)),
@@ -86,10 +91,28 @@ def change_named(words: str) -> Change | None:
     return next((change for change, pattern in _NAMED if pattern.search(words)), None)
 
 
-def change_around(text: str, mark: Mark) -> Change | None:
-    """Return the change that the words beside a name tell of, as in "A-deficient"."""
+def change_around(text: str, mark: Mark) -> tuple[Change, Span] | None:
+    """Return the change that the words beside a name tell of, and the span of the whole phrase."""
     left, right = max(mark.start - _REACH, 0), mark.end + _REACH
+    is_head = not _MODIFIER.match(text, mark.end, right)
     for change, before, after in _AROUND:
-        if after.match(text, mark.end, right) or before.search(text, left, mark.start):
-            return change
+        if found := after.match(text, mark.end, right):
+            return change, (mark.start, found.end())
+        if is_head and (found := before.search(text, left, mark.start)):
+            return change, (found.start(), mark.end)
     return None
+
+
+def change_of(text: str, agent: Mark, target: Mark) -> Change | None:
+    """Return the change under which an agent acts on a target.
+
+    A remark on the agent is not about its change: in "loss of A, an activator of B", A is whole.
+    """
+    if not (found := change_around(text, agent)):
+        return None
+    change, (start, end) = found
+    if start < target.end and target.start < end:
+        return None
+    if end == agent.end <= target.start and (remark := _REMARK.fullmatch(text, end, target.start)):
+        return "altered" if remark["either"] else None
+    return change

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
+from math import prod
 
-from biosift.events.relations.perturbations import Change, change_around, change_named
-from biosift.events.relations.signs import EFFECT_OF, NEGATIVE_ASPECTS
+from biosift.events.relations.perturbations import Change, change_named, change_of
+from biosift.events.relations.signs import EFFECT_OF, NEGATIVE_ASPECTS, sign_inside
 from biosift.text.annotations import Entity, Event, Mark, Perturbation, Relation, Trigger
 from biosift.text.document import Document
 from biosift.text.type_names import common_name
@@ -20,7 +21,7 @@ MOLECULES = GENES | {
     "Entity",
 }
 
-_REGULATIONS = {
+REGULATIONS = {
     "Positive_regulation": 1,
     "Negative_regulation": -1,
     "Regulation": 0,
@@ -31,6 +32,11 @@ _REGULATIONS = {
 _ACTING = {"Gene_expression", "Transcription", "Translation", "Synthesis", "Pathway", "Binding"}
 _ACTING |= {"Localization", "Transport"}
 _VAGUE = re.compile(r"(?:signal\w*|pathways?|cascades?|systems?|networks?|mechanisms?| )+", re.I)
+_HOLLOW = re.compile(
+    r"(?:anti|pro(?!mot|tect|duc|long|vok))\S*|(?:\w+ )*(?:activit|effect|efficac|propert|action"
+    r"|potential|agent|drug|factor|role|function|mechanism|program|influence|therap)\w*",
+    re.I,
+)
 _DEEPEST = 8  # events within events; it also ends a cycle
 _MOST_ENDS = 32  # of one event's Causes, and of its Themes
 
@@ -52,27 +58,38 @@ def from_events(document: Document) -> tuple[Relation, ...]:
 
     A relation's score is the lowest among its events, and None if they are gold.
     """
-    reader = _Reader(document)
-    best: dict[Relation, Relation] = {}
-    for event in document.events:
-        for relation in reader.relations(event):
-            key = replace(relation, score=None, event=None)
-            if key not in best or (relation.score or 0) > (best[key].score or 0):
-                best[key] = relation
-    return tuple(each for each in best.values() if each.agent != each.target)
+    return tuple(EventReader(document))
 
 
-class _Reader:
+class EventReader:
+    """Reads the relations of one document's events."""
+
     def __init__(self, document: Document) -> None:
         self._text, self._index = document.text, document.by_id()
+        self._events = document.events
 
-    def relations(self, event: Event) -> Iterator[Relation]:
+    def __iter__(self) -> Iterator[Relation]:
+        best: dict[Relation, Relation] = {}
+        for event in self._events:
+            for relation in self._relations(event):
+                key = replace(relation, score=None, event=None)
+                if key not in best or (relation.score or 0) > (best[key].score or 0):
+                    best[key] = relation
+        return (each for each in best.values() if each.agent != each.target)
+
+    def _relations(self, event: Event) -> Iterator[Relation]:
         if event.type == "Binding":
             yield from self._bindings(event)
         causes = (end for each in self._parts(event, "Cause") for end in self._agents(each, ()))
         if agents := list(islice(causes, _MOST_ENDS)):
             for agent, target in product(agents, islice(self._targets(event, ()), _MOST_ENDS)):
                 yield self._relation(event, agent, target)
+
+    def caused_by(self, event: Event, agent: Mark, only: Mark | None = None) -> Iterator[Relation]:
+        """Read an event as if `agent` were its Cause, for all its targets or `only` one."""
+        for target in islice(self._targets(event, ()), _MOST_ENDS):
+            if only is None or target.mark is only:
+                yield self._relation(event, _End(agent), target)
 
     def _parts(self, event: Event, *roles: str) -> list[Entity | Event]:
         """Return an event's arguments in the first of `roles` that it has."""
@@ -116,7 +133,7 @@ class _Reader:
         way = (*way, part)
         made = ("Product",) if part.type == "Conversion" else ()
         themes = self._parts(part, *made, "Theme", "Participant", "Product")
-        if part.type not in _REGULATIONS:
+        if part.type not in REGULATIONS:
             themes = [each for each in themes if is_molecule(each)]
             if not themes:
                 yield from self._process(part, way)
@@ -134,7 +151,7 @@ class _Reader:
         molecules = [each for each in themes if is_molecule(each)]
         if part.type == "Planned_process":
             themes = self._parts(part, "Instrument") or molecules
-        elif part.type not in _REGULATIONS:
+        elif part.type not in REGULATIONS:
             themes = molecules[:1] if part.type == "Binding" else molecules
             if not themes:
                 yield from self._process(part, way)
@@ -153,13 +170,13 @@ class _Reader:
         named = change_named(self._words(event))
         return named or (None if type in _ACTING or type == "Planned_process" else "altered")
 
-    def _perturbation(self, agent: _End) -> tuple[int, Perturbation | None]:
+    def _perturbation(self, agent: _End, target: Mark) -> tuple[int, Perturbation | None]:
         """Return the sign by which the agent's state multiplies the effect, and its name."""
         changes = [self._change(event, agent.mark) for event in agent.way]
         changes += ["loss" for event in agent.way if event.negated]
         if is_molecule(agent.mark):
             # "Knockdown of A" is told by an event and by the words, and is one loss.
-            worded = change_around(self._text, agent.mark)
+            worded = change_of(self._text, agent.mark, target)
             if worded == "gain" and "altered" in changes and len(changes) == 1:
                 changes = []
             if worded == "loss":
@@ -172,16 +189,24 @@ class _Reader:
             return -1, "loss"
         return 1, "gain" if "gain" in changes else None
 
+    def _sign(self, target: _End) -> int:
+        """Multiply the signs on the way to a target, with the one in its own word, if any.
+
+        In "antiangiogenic activity", a model may put the word's sign on "activity" as well.
+        """
+        steps = [each for each in target.way if each.type in REGULATIONS]
+        inside = sign_inside(self._text, target.mark)
+        if inside and steps and _HOLLOW.fullmatch(self._words(steps[-1])):
+            steps.pop()
+        return prod((REGULATIONS[each.type] for each in steps), start=inside or 1)
+
     def _relation(self, event: Event, agent: _End, target: _End) -> Relation:
-        stated, aspect = 1, None
-        for each in target.way:
-            stated *= _REGULATIONS.get(each.type, 1)
-        last = target.way[-1]
-        if last.type not in _REGULATIONS and isinstance(target.mark, Entity):
+        stated, aspect, last = self._sign(target), None, target.way[-1]
+        if last.type not in REGULATIONS and isinstance(target.mark, Entity):
             aspect = common_name(last.type)
         if aspect == "Inactivation" and last is event:  # "A inactivates B"
             stated, aspect = -1, "Activation"
-        turn, perturbation = self._perturbation(agent)
+        turn, perturbation = self._perturbation(agent, target.mark)
         scores = [each.score for each in (*agent.way, *target.way) if each.score is not None]
         return Relation(
             agent.mark.id,

@@ -1,0 +1,205 @@
+"""Every relation that some source proposes, with the evidence for it and against it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from biosift.events.relations.causes import attached
+from biosift.events.relations.certainty import is_denied, is_doubted
+from biosift.events.relations.epithets import epithets
+from biosift.events.relations.perturbations import change_of
+from biosift.events.relations.reading import REGULATIONS, EventReader
+from biosift.events.relations.signs import NEGATIVE_ASPECTS, SIGN_OF, turned, unturned
+from biosift.names.linker import Linker
+from biosift.text.annotations import Effect, Entity, Event, Mark, Relation, Span, Trigger
+from biosift.text.document import Document, unused_ids
+
+# An event; an event whose agent the wording gave; an epithet; the pair head.
+Origin = Literal["event", "attached", "epithet", "pair"]
+
+_MOST_MARKS = 150  # a "sentence" with more is a table or a list, and its wording is not read
+_MARGIN = 0.3  # by which one sign must be likelier than the other, or the effect is `regulates`
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A relation, the score that each origin gave it, and the best score of the opposite sign.
+
+    `echo` is 1 if an event of the sentence changes the target in the same direction, whatever its
+    Cause, and -1 if events change it only in the other.
+    """
+
+    relation: Relation
+    scores: dict[Origin, float]
+    opposed: float = 0.0
+    echo: int = 0
+
+    @property
+    def strength(self) -> float:
+        return sum(self.scores.values())
+
+
+@dataclass(slots=True)
+class _Sentence:
+    span: Span
+    entities: list[Entity] = field(default_factory=list)
+    triggers: list[Trigger] = field(default_factory=list)
+    events: list[tuple[Trigger, Event]] = field(default_factory=list)
+
+
+class Proposals:
+    """Gathers one document's candidates. `marks` also holds the conditions that it found."""
+
+    def __init__(self, document: Document, linker: Linker) -> None:
+        self._document, self._linker, self._text = document, linker, document.text
+        self._reader = EventReader(document)
+        self.marks: dict[str, Mark] = {m.id: m for m in (*document.entities, *document.triggers)}
+        self._ids = unused_ids("T", (each.id for each in document.annotations()))
+        self._sentences = [_Sentence(s) for s in document.sentences or [(0, len(document.text))]]
+        self._starts = [sentence.span[0] for sentence in self._sentences]
+        for entity in document.entities:
+            self._sentence(entity).entities.append(entity)
+        for trigger in document.triggers:
+            self._sentence(trigger).triggers.append(trigger)
+        for event in document.events:
+            if isinstance(mark := self.marks.get(event.trigger), Trigger):
+                self._sentence(mark).events.append((mark, event))
+
+    def __iter__(self) -> Iterator[Candidate]:
+        pairs: dict[tuple[str, str], list[tuple[Origin, Relation]]] = defaultdict(list)
+        for origin, relations in self._sources():
+            for relation in relations:
+                pairs[relation.agent, relation.target].append((origin, relation))
+        for (agent, target), proposed in pairs.items():
+            if not _are_one(self.marks[agent], self.marks[target]):
+                for candidate in _settled(self._merged(proposed)):
+                    candidate.relation = self._qualified(candidate)
+                    yield candidate
+
+    def _sentence(self, mark: Mark) -> _Sentence:
+        return self._sentences[max(bisect_right(self._starts, mark.start) - 1, 0)]
+
+    def _sources(self) -> Iterator[tuple[Origin, Iterable[Relation]]]:
+        yield "event", self._reader
+        for each in self._sentences:
+            if len(each.entities) + len(each.events) > _MOST_MARKS:
+                continue
+            if any(event.type in REGULATIONS for _, event in each.events):
+                each.events.sort(key=lambda pair: pair[0].start)
+                found = each.events, each.entities, list(self._conditions(each))
+                yield "attached", attached(self._text, self._reader, each.span, *found)
+            yield "epithet", epithets(self._text, each.span, each.entities, each.triggers)
+        yield "pair", self._document.relations
+
+    def _conditions(self, sentence: _Sentence) -> Iterator[Entity]:
+        """One within a longer name, as in "hypoxia-inducible factor", is no condition."""
+        for found in self._linker.conditions(self._text, *sentence.span):
+            over = [e for e in sentence.entities if e.start < found.end and found.start < e.end]
+            if not over:
+                condition = replace(found, id=next(self._ids))
+                self.marks[condition.id] = condition
+                yield condition
+            elif (over[0].start, over[0].end) == (found.start, found.end):
+                yield over[0]
+
+    def _merged(self, proposed: list[tuple[Origin, Relation]]) -> list[Candidate]:
+        """Return one pair's candidates. An epithet or a guess joins those that say the same."""
+        found: list[Candidate] = []
+        for origin, relation in proposed:
+            if origin in ("event", "attached"):
+                same = [c for c in found if _claim(c.relation) == _claim(relation)]
+            else:
+                same = [c for c in found if _agrees(c.relation, relation.effect)]
+            if not same:
+                same = [self._guessed(relation) if origin == "pair" else Candidate(relation, {})]
+                found += same
+            for each in same:
+                score = 1.0 if relation.score is None else relation.score
+                each.scores[origin] = max(score, each.scores.get(origin, 0))
+        return found
+
+    def _guessed(self, guess: Relation) -> Candidate:
+        """Complete a guess of the pair head: its aspect from the events, and its perturbation."""
+        agent, target = self.marks[guess.agent], self.marks[guess.target]
+        echoes = [
+            relation
+            for _, event in self._sentence(target).events[:_MOST_MARKS]
+            if event.type in REGULATIONS
+            for relation in self._reader.caused_by(event, agent, only=target)
+        ]
+        same = [each for each in echoes if _agrees(each, guess.effect)]
+        other = [each for each in echoes if _agrees(each, turned(guess.effect))]
+        aspect = next((each.aspect for each in same or echoes if each.aspect), None)
+        change = change_of(self._text, agent, target)
+        effect = turned(guess.effect) if change == "loss" else guess.effect
+        is_negative = aspect in NEGATIVE_ASPECTS
+        relation = replace(
+            guess,
+            effect="regulates" if change == "altered" or (is_negative and not same) else effect,
+            aspect=aspect,
+            stated=turned(guess.effect) if is_negative and same else guess.effect,
+            perturbation=None if change == "altered" else change,
+        )
+        return Candidate(relation, {}, echo=1 if same else -1 if other else 0)
+
+    def _qualified(self, candidate: Candidate) -> Relation:
+        """Add the negation and speculation that the wording shows."""
+        relation = candidate.relation
+        agent, target = self.marks[relation.agent], self.marks[relation.target]
+        start, end = self._sentence(target).span
+        first = min(agent, target, key=lambda mark: mark.start)
+        # "A-induced B" and "the B inhibitor A" are taken for granted by the words around them.
+        if "epithet" in candidate.scores or self._text.startswith("-", first.end):
+            start, end = first.start, max(agent.end, target.end)
+        return replace(
+            relation,
+            negated=relation.negated or is_denied(self._text, (start, end), agent, target),
+            speculated=relation.speculated or is_doubted(self._text, (start, end), agent, target),
+        )
+
+
+def _are_one(agent: Mark, target: Mark) -> bool:
+    """In "knockdown of A reduced A", A does nothing to itself."""
+    if agent.identifier and agent.identifier == target.identifier:
+        return True
+    overlap = agent.start < target.end and target.start < agent.end
+    return overlap or agent.text.casefold() == target.text.casefold()
+
+
+def _claim(relation: Relation) -> tuple[object, ...]:
+    return relation.effect, relation.aspect
+
+
+def _agrees(relation: Relation, guess: Effect) -> bool:
+    """Under a change of unknown direction, the effect is `regulates` and the words still agree."""
+    return guess == (relation.stated if relation.effect == "regulates" else unturned(relation))
+
+
+def _settled(candidates: list[Candidate]) -> list[Candidate]:
+    """Leave one direction for each aspect of a pair. No aspect stands for any of them."""
+    kept: list[Candidate] = []
+    for each in sorted(candidates, key=lambda candidate: -candidate.strength):
+        new = each.relation
+        rival = next((c for c in kept if _are_rivals(c.relation, new)), None)
+        if rival is None:
+            kept.append(each)
+        elif SIGN_OF[rival.relation.effect] * SIGN_OF[new.effect] < 0:
+            rival.opposed = max(rival.opposed, *each.scores.values())
+            if rival.strength - each.strength < _MARGIN:
+                rival.relation = replace(rival.relation, effect="regulates")
+        else:
+            # An unsigned event takes the sign of a confident guess.
+            if rival.relation.stated == "regulates" and each.strength >= 0.5:
+                rival.relation = replace(new, event=new.event or rival.relation.event)
+            rival.scores = each.scores | rival.scores
+            if not rival.relation.aspect and new.aspect not in NEGATIVE_ASPECTS:
+                rival.relation = replace(rival.relation, aspect=new.aspect)
+    return kept
+
+
+def _are_rivals(one: Relation, other: Relation) -> bool:
+    if (one.effect == "binds") != (other.effect == "binds"):
+        return False
+    return one.aspect == other.aspect or not (one.aspect and other.aspect) or not other.event
