@@ -59,8 +59,11 @@ class Proposals:
         self._ids = unused_ids("T", (each.id for each in document.annotations()))
         self._sentences = [_Sentence(s) for s in document.sentences or [(0, len(document.text))]]
         self._starts = [sentence.span[0] for sentence in self._sentences]
+        self._given = bool(document.provenance and document.provenance.given_entities)
         for entity in document.entities:
-            self._sentence(entity).entities.append(entity)
+            # A model that finds its own entities passes the input's through, unused.
+            if self._given or entity.score is not None or not document.provenance:
+                self._sentence(entity).entities.append(entity)
         for trigger in document.triggers:
             self._sentence(trigger).triggers.append(trigger)
         for event in document.events:
@@ -97,11 +100,11 @@ class Proposals:
         """One within a longer name, as in "hypoxia-inducible factor", is no condition."""
         for found in self._linker.conditions(self._text, *sentence.span):
             over = [e for e in sentence.entities if e.start < found.end and found.start < e.end]
-            if not over:
+            if not over and not self._given:
                 condition = replace(found, id=next(self._ids))
                 self.marks[condition.id] = condition
                 yield condition
-            elif (over[0].start, over[0].end) == (found.start, found.end):
+            elif over and (over[0].start, over[0].end) == (found.start, found.end):
                 yield over[0]
 
     def _merged(self, proposed: list[tuple[Origin, Relation]]) -> list[Candidate]:
