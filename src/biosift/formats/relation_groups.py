@@ -50,6 +50,11 @@ class RelationGroup:
     ids_retracted: tuple[str, ...]
     evidence: tuple[RelationRow, ...] = field(repr=False)
 
+    @property
+    def best(self) -> RelationRow:
+        """The surest row that asserts the effect, or failing that, one that speaks of it."""
+        return next(row for row in self.evidence if row.effect == self.effect)
+
     def columns(self) -> dict[str, Any]:
         """Return the group as a flat row, without its evidence."""
         return {name: getattr(self, name) for name in GROUP_COLUMNS}

@@ -1,0 +1,131 @@
+"""`biosift relations`: list what increases, decreases, regulates or binds what."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from biosift.cli import inputs, outputs
+from biosift.cli.console import note
+from biosift.cli.options import Device, MinScore, Threads, VocabularyFile, as_usage_error, panel
+from biosift.formats.writers.relations import FORMATS, choose_format, write
+from biosift.progress import progress
+
+_choose = panel("Which relations")
+
+
+def _repeatable(flag: str, metavar: str, help: str) -> Any:
+    return _choose(flag, metavar=metavar, help=f"{help} May be repeated.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class QueryOptions:
+    agent: Annotated[
+        list[str] | None, _repeatable("--agent", "NAME", "What acts, under any of its names.")
+    ] = None
+    target: Annotated[
+        list[str] | None, _repeatable("--target", "NAME", "What changes, under any of its names.")
+    ] = None
+    entity: Annotated[
+        list[str] | None, _repeatable("--entity", "NAME", "The agent or the target.")
+    ] = None
+    effect: Annotated[
+        list[str] | None,
+        _repeatable("--effect", "EFFECT", "increases, decreases, regulates or binds."),
+    ] = None
+    aspect: Annotated[
+        list[str] | None,
+        _repeatable("--aspect", "TYPE", "What of the target changes, such as Phosphorylation."),
+    ] = None
+    species: Annotated[
+        list[str] | None, _repeatable("--species", "NAME", "Such as human or mouse.")
+    ] = None
+    years: Annotated[
+        str | None, _choose("--year", metavar="YEARS", help="As in 2020, 2018-2022 or 2020-.")
+    ] = None
+    asserted: Annotated[
+        bool, _choose("--asserted", help="Leave out what is negated or speculated.")
+    ] = False
+    min_score: MinScore = 0.0
+
+
+def command(
+    reading: inputs.InputOptions,
+    wanted: QueryOptions,
+    library: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Read a library's stored relations.", show_default=False),
+    ] = None,
+    group: Annotated[
+        bool,
+        panel("Output")(
+            "--group", help="One row for each agent, effect and target, with its papers."
+        ),
+    ] = False,
+    output: outputs.OutputPath = None,
+    to: Annotated[
+        str | None,
+        panel("Output")("--to", metavar="FORMAT", help=f"Write as this: {', '.join(FORMATS)}."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="MODEL",
+            help="A bundled name, a folder or a hub id.",
+            show_default="general",
+        ),
+    ] = None,
+    vocabulary: VocabularyFile = None,
+    threads: Threads = None,
+    device: Device = "auto",
+) -> None:
+    """List what increases, decreases, regulates or binds what, with the sentence that says so."""
+    from biosift.events.extractor import Extractor
+    from biosift.events.relations.finding import find_relations
+    from biosift.events.relations.query import RelationQuery
+    from biosift.library.library import Library
+    from biosift.names.linker import Linker
+
+    target = outputs.Output(output, to, choose_format)
+    linker = Linker.load(None if library else vocabulary)
+    with as_usage_error():
+        query = RelationQuery.parse(linker, **asdict(wanted))
+    if library:
+        if reading.given:
+            raise typer.BadParameter("Give either --library or papers to read, not both.")
+        if model or vocabulary:
+            raise typer.BadParameter(
+                "A library's relations are already found. To change its model or vocabulary, run: "
+                "biosift index --annotate --library FILE -m MODEL --vocabulary FILE"
+            )
+        with Library.open(library.expanduser()) as opened:
+            target.check([opened.path])
+            _write(opened.relations(**asdict(wanted), group=group), target, group)
+        return
+    source = reading.open(exclude=target.own)
+    target.check([*source.protected, *filter(None, [vocabulary])])
+    documents = source.documents()
+    extractor = Extractor.load(
+        model or "general", vocabulary=vocabulary, threads=threads, device=device
+    )
+    with progress("Records") if target.path else nullcontext(lambda _: None) as advance:
+        found = find_relations(documents, extractor, linker, query, group=group, advance=advance)
+        count = _write(found, target, group)
+    inputs.finish(source.tally)
+
+
+def _write(found: Iterable[Any], target: outputs.Output, group: bool) -> None:
+    count = 0
+
+    def counted() -> Iterator[Any]:
+        nonlocal count
+        for item in found:
+            count += 1
+            yield item
+
+    write(counted(), target.destination, target.format, groups=group)
+    note(f"{count:,} {'group' if group else 'relation'}{'' if count == 1 else 's'} found.")
