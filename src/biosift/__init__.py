@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from biosift.errors import BiosiftWarning as BiosiftWarning
     from biosift.events.detector import TriggerDetector as TriggerDetector
     from biosift.events.extractor import Extractor as Extractor
+    from biosift.events.relations.finding import relations as relations
     from biosift.formats.readers import read as read
-    from biosift.formats.writers import write as write
+    from biosift.formats.writers.results import write as write
     from biosift.library.library import Library as Library
     from biosift.library.reply import Reply as Reply
     from biosift.text.annotations import Entity as Entity
@@ -40,7 +41,8 @@ _HOMES = {
     "Trigger": "text.document",
     "TriggerDetector": "events.detector",
     "read": "formats.readers",
-    "write": "formats.writers",
+    "relations": "events.relations.finding",
+    "write": "formats.writers.results",
 }
 __all__ = list(_HOMES)
 

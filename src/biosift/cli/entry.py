@@ -17,7 +17,7 @@ from biosift.errors import BiosiftError
 
 # Each names a module of this package whose `command` is a function or a Typer group.
 COMMANDS = (
-    "demo", "triggers", "events", "answer", "ask", "index", "search", "serve",
+    "demo", "triggers", "events", "relations", "answer", "ask", "index", "search", "serve",
     "check", "evaluate", "train", "tune", "models",
 )  # fmt: skip
 

@@ -93,7 +93,7 @@ def extract(
     target.check([*source.protected, *own_names])
     documents = source.documents()
     pipeline = Pipeline(plan(), run.threads, run.device)
-    with _progress(target) as advance:
+    with progress_for(target) as advance:
         if resumable:
             from biosift.jobs.resume import write_resumably
 
@@ -122,7 +122,7 @@ def _share(shard: str | None) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def _progress(target: outputs.Output) -> AbstractContextManager[Callable[[int], None]]:
+def progress_for(target: outputs.Output) -> AbstractContextManager[Callable[[int], None]]:
     """Show a progress bar, unless results go to the terminal, where the two would mix."""
     if target.path is None and sys.stderr.isatty():
         return nullcontext(lambda _: None)

@@ -1,17 +1,22 @@
 """`biosift relations`: list what increases, decreases, regulates or binds what."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from biosift.cli import inputs, outputs
 from biosift.cli.console import note
+from biosift.cli.extraction import progress_for
 from biosift.cli.options import Device, MinScore, Threads, VocabularyFile, as_usage_error, panel
 from biosift.formats.writers.relations import FORMATS, choose_format, write
-from biosift.progress import progress
+from biosift.text.document import Document
+
+if TYPE_CHECKING:
+    from biosift.events.extractor import Extractor
 
 _choose = panel("Which relations")
 
@@ -84,17 +89,15 @@ def command(
     device: Device = "auto",
 ) -> None:
     """List what increases, decreases, regulates or binds what, with the sentence that says so."""
-    from biosift.events.extractor import Extractor
-    from biosift.events.relations.finding import find_relations
     from biosift.events.relations.query import RelationQuery
-    from biosift.library.library import Library
     from biosift.names.linker import Linker
 
-    target = outputs.Output(output, to, choose_format)
-    linker = Linker.load(None if library else vocabulary)
+    target, chosen = outputs.Output(output, to, choose_format), asdict(wanted)
     with as_usage_error():
-        query = RelationQuery.parse(linker, **asdict(wanted))
+        RelationQuery.parse(Linker.load(), **chosen)
     if library:
+        from biosift.library.library import Library
+
         if reading.given:
             raise typer.BadParameter("Give either --library or papers to read, not both.")
         if model or vocabulary:
@@ -104,21 +107,37 @@ def command(
             )
         with Library.open(library.expanduser()) as opened:
             target.check([opened.path])
-            _write(opened.relations(**asdict(wanted), group=group), target, group)
+            count = _write(opened.relations(**chosen, group=group), target, group)
+        _report(count, group)
         return
+
+    from biosift.events.extractor import Extractor
+    from biosift.events.relations.finding import relations
+
     source = reading.open(exclude=target.own)
     target.check([*source.protected, *filter(None, [vocabulary])])
     documents = source.documents()
     extractor = Extractor.load(
         model or "general", vocabulary=vocabulary, threads=threads, device=device
     )
-    with progress("Records") if target.path else nullcontext(lambda _: None) as advance:
-        found = find_relations(documents, extractor, linker, query, group=group, advance=advance)
-        count = _write(found, target, group)
+    with progress_for(target) as advance:
+        read = _annotated(documents, extractor, advance)
+        count = _write(relations(read, group=group, vocabulary=vocabulary, **chosen), target, group)
+    _report(count, group)
     inputs.finish(source.tally)
 
 
-def _write(found: Iterable[Any], target: outputs.Output, group: bool) -> None:
+def _annotated(
+    documents: Iterable[Document], extractor: "Extractor", advance: Callable[[int], None]
+) -> Iterator[Document]:
+    """The whole results of this same model, from `events`, are not read again."""
+    for is_done, run in groupby(documents, lambda each: each.provenance == extractor.provenance):
+        for document in run if is_done else extractor.pipe(run):
+            advance(1)
+            yield document
+
+
+def _write(found: Iterable[Any], target: outputs.Output, group: bool) -> int:
     count = 0
 
     def counted() -> Iterator[Any]:
@@ -128,4 +147,8 @@ def _write(found: Iterable[Any], target: outputs.Output, group: bool) -> None:
             yield item
 
     write(counted(), target.destination, target.format, groups=group)
+    return count
+
+
+def _report(count: int, group: bool) -> None:
     note(f"{count:,} {'group' if group else 'relation'}{'' if count == 1 else 's'} found.")

@@ -98,11 +98,10 @@ def _aspect(row: RelationRow) -> str | None:
 
 def _stance(effect: Effect, row: RelationRow) -> str | None:
     """Say how a row bears on an effect. "A had no effect on B" is against both directions."""
+    finds_no_effect = row.effect == "regulates" and row.negated and not row.speculated
     if row.effect == effect:
         stance = "speculating" if row.speculated else "against" if row.negated else "for"
-    elif row.effect == _OPPOSITE.get(effect) and row.asserted:
-        stance = "against"
-    elif row.effect == "regulates" and row.negated and not row.speculated:
+    elif finds_no_effect or (row.effect == _OPPOSITE.get(effect) and row.asserted):
         stance = "against"
     else:
         return None

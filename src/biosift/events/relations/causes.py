@@ -63,7 +63,9 @@ def attached(
     for agent, phrase in agents:
         is_subject = False
         for trigger, event in regulations:
-            if used.get(event.id) == "Cause" or (trigger.start < phrase[1] and phrase[0] < trigger.end):
+            if used.get(event.id) == "Cause" or (
+                trigger.start < phrase[1] and phrase[0] < trigger.end
+            ):
                 continue
             is_free = trigger.id not in caused
             gap = text[min(phrase[1], trigger.end) : max(phrase[0], trigger.start)]
@@ -77,7 +79,9 @@ def attached(
                     is_free
                     and event.id not in used
                     and not _BOUNDARY.search(gap)
-                    and bool(_FRONTED.fullmatch(text, sentence[0], phrase[0]) or _SHOWED.fullmatch(gap))
+                    and bool(
+                        _FRONTED.fullmatch(text, sentence[0], phrase[0]) or _SHOWED.fullmatch(gap)
+                    )
                 )
             else:
                 fits = _follows(text, gap, phrase, trigger, triggers, is_free)

@@ -53,7 +53,9 @@ class RelationQuery:
     ) -> Self:
         """Take values as people type them, or raise InputError."""
         if not 0 <= min_score <= 1:
-            raise InputError(f"{option('min_score')} is a probability: give 0 to 1, not {min_score}.")
+            raise InputError(
+                f"{option('min_score')} is a probability: give 0 to 1, not {min_score}."
+            )
         return cls(
             tuple(map(linker.query, _listed("agent", agent))),
             tuple(map(linker.query, _listed("target", target))),
@@ -108,7 +110,9 @@ def _chosen(parameter: str, values: OneOrMore, known: Collection[str]) -> Iterab
         if _plain(name) not in spellings:
             # "inhibits" may be nearest in spelling to the opposite effect, so effects get no guess.
             close = difflib.get_close_matches(_plain(name), spellings, n=1)
-            guess = f" Did you mean {spellings[close[0]]}?" if close and known is not EFFECTS else ""
+            guess = (
+                f" Did you mean {spellings[close[0]]}?" if close and known is not EFFECTS else ""
+            )
             raise InputError(
                 f"{option(parameter, name.strip())}: no such {parameter}.{guess} "
                 f"Choose from {', '.join(known)}."

@@ -20,7 +20,9 @@ _PLACES = frozenset(
     {"Cell", "Tissue", "Organ", "Multi-tissue_structure", "Developing_anatomical_structure"}
     | {"Cancer", "Pathological_formation"}
 )
-_ANY_PLACE = frozenset({"cell", "cells", "cellular", "cell line", "cell lines", "tissue", "tissues"})
+_ANY_PLACE = frozenset(
+    {"cell", "cells", "cellular", "cell line", "cell lines", "tissue", "tissues"}
+)
 
 
 def rows(

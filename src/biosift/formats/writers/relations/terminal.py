@@ -39,7 +39,9 @@ def write(findings: Findings, file: TextIO) -> None:
             table.add_column("Papers", width=9)
         else:
             table.add_column("Score", width=5)
-        table.add_column("Best sentence" if findings.are_groups else "Sentence", ratio=1, overflow="fold")
+        table.add_column(
+            "Best sentence" if findings.are_groups else "Sentence", ratio=1, overflow="fold"
+        )
         for item in page:
             table.add_row(*(_group(item) if findings.are_groups else _row(item)))
         console.print(table)
@@ -48,7 +50,11 @@ def write(findings: Findings, file: TextIO) -> None:
 def _row(row: RelationRow) -> list[Text]:
     return [
         Text(cell(row.agent_name or row.agent)),
-        _noted(row.effect, _COLOURS[row.effect], [each.removesuffix(" of function") for each in remarks(row)]),
+        _noted(
+            row.effect,
+            _COLOURS[row.effect],
+            [each.removesuffix(" of function") for each in remarks(row)],
+        ),
         _target(row.target_name or row.target, row.aspect),
         Text("" if row.score is None else f"{row.score:.2f}"),
         _sentence(row),
