@@ -18,6 +18,7 @@ _OPENING = re.compile(
     | \xef\xbb\xbfid[,\t]type[,\t]trigger[,\t](?:sentence|event)[,\t]     # CSV and TSV
     | \xef\xbb\xbf(?:id[,\t])?agent[,\t]effect[,\t]target[,\t]
     | .*\ \((?:no|\d+)\ (?:trigger|event)s?(?:,\ [\w\ ]+)*\)\n            # highlighted text
+    | Agent\ +Effect\ +Target\ +(?:Score|Papers)\b                        # their table
     | (?:.*\n){0,4}\s*<desc>biosift                                       # GraphML
     | \{"source":\ "biosift"                                              # BioC JSON
     | (?:.*\n){2}<collection><source>biosift<                             # BioC XML
