@@ -4,9 +4,9 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -55,10 +55,11 @@ def extract(
     model: str,
     *,
     events: bool,
+    given_entities: bool = False,
+    entities: tuple[str, ...] = (),
     vocabulary: str | None = None,
-    **more: Any,
 ) -> None:
-    """Read, annotate, narrow and write. `more` holds further fields of the `Plan`."""
+    """Read, annotate, narrow and write."""
     from biosift.events.tags import event_types
     from biosift.jobs.plan import Pipeline, Plan
     from biosift.runtime.folder import ModelFolder
@@ -77,14 +78,15 @@ def extract(
 
     def plan() -> Plan:
         folder = ModelFolder.open(model, "triggers")
+        selection = outputs.selection(run.types, run.match, known=event_types(folder.labels))
         return Plan.of(
             folder,
             min_score=run.min_score,
-            selection=outputs.selection(run.types, run.match, known=event_types(folder.labels)),
+            selection=replace(selection, entities=entities),
             read_options=source.read_options,
             events=events,
             vocabulary=vocabulary,
-            **more,
+            given_entities=given_entities,
         )
 
     if is_job and resumable:
@@ -140,12 +142,12 @@ def _write(
     def counted() -> Iterator[Document]:
         nonlocal found
         for document in pipeline(documents):
-            found += len(document.triggers)
+            found += len(document.triggers) + len(document.relations)
             advance(1)
             yield document
 
-    target.write(counted(), narrowed=plan.is_narrowed)
-    if plan.is_narrowed and not found:
+    target.write(counted(), narrowed=bool(plan.selection))
+    if plan.selection and not found:
         note(
             "No event is left after --type, --match and --entity."
             if plan.events

@@ -80,9 +80,9 @@ class Output:
             check_output(self.path, inputs, folder=is_folder)
 
     def write(self, documents: Iterable[Document], *, narrowed: bool = False) -> None:
-        """A `narrowed` output for people leaves out the documents in which nothing is left."""
+        """Write the documents. If `narrowed`, a format for reading omits those left empty."""
         if narrowed and self.format in _FOR_READING:
-            documents = (document for document in documents if document.triggers)
+            documents = (each for each in documents if each.triggers or each.relations)
         write(documents, self.destination, self.format)
 
 

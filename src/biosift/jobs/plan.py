@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from biosift.errors import InputError, ModelError, option
 from biosift.events.extractor import Extractor
+from biosift.names.linker import Linker
+from biosift.names.own import OwnNames
 from biosift.runtime.folder import BUNDLED, ModelFolder
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document
@@ -26,7 +28,6 @@ class Plan:
     read_options: Mapping[str, Any] = field(default_factory=dict)
     events: bool = False
     given_entities: bool = False
-    entities: tuple[str, ...] = ()  # names, one of which must take part in an event
     vocabulary: str | None = None  # an absolute path
     vocabulary_digest: str = ""
 
@@ -34,29 +35,22 @@ class Plan:
     def of(cls, folder: ModelFolder, *, vocabulary: str | None = None, **options: Any) -> Self:
         model = folder.name if folder.path.parent == BUNDLED else str(folder.path.resolve())
         if vocabulary is not None:
-            from biosift.names.own import OwnNames
-
             options["vocabulary_digest"] = OwnNames.read(vocabulary).digest
             options["vocabulary"] = str(Path(vocabulary).expanduser().resolve())
         return cls(model, folder.name, folder.identity, **options)
 
-    @property
-    def narrowing(self) -> dict[str, Any]:
-        types, words = list(self.selection.types), list(self.selection.words)
-        return {"min_score": self.min_score, "type": types, "match": words} | (
-            {"entity": list(self.entities)} if self.events else {}
-        )
-
-    @property
-    def is_narrowed(self) -> bool:
-        """Tell whether types, words or names choose among the results."""
-        return bool(self.selection or self.entities)
-
     def to_json(self) -> dict[str, Any]:
         """Return the `model` and `options` of a manifest."""
         reading = {"from" if key == "format" else key: v for key, v in self.read_options.items()}
-        options = self.narrowing | reading | {"events": self.events}
+        options = {
+            "min_score": self.min_score,
+            "type": list(self.selection.types),
+            "match": list(self.selection.words),
+            **reading,
+            "events": self.events,
+        }
         if self.events:
+            options["entity"] = list(self.selection.entities)
             options["given_entities"] = self.given_entities
             options["vocabulary"] = self.vocabulary_digest or None
         return {"model": {"name": self.name, "identity": self.identity}, "options": options}
@@ -103,11 +97,13 @@ class Pipeline:
                 f"{plan.vocabulary} has changed since the job started. "
                 "Put it back, or start a job in another folder."
             )
-        self._provenance = self.extractor.provenance.narrowed_by(**plan.narrowing)
+        self._selection = plan.selection
+        if names := plan.selection.entities:
+            queries = list(map(Linker.load(plan.vocabulary).query, names))
+            self._selection = plan.selection.naming(names, lambda m: any(q(m) for q in queries))
 
     def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for document in self.extractor.pipe(documents):
-            yield replace(self.plan.selection(document), provenance=self._provenance)
+        return map(self._selection, self.extractor.pipe(documents))
 
 
 def _shown(value: object) -> str:
