@@ -45,6 +45,7 @@ def read(text, *parts, guesses=(), paired=None):
             down("reduced", "KDR", cause="PTEN"),
             {"PTEN decreases KDR"},
         ),
+        ("It reduced KDR under hypoxia.", down("reduced", "KDR"), set()),
         ("Hypoxia is common, and KDR is reduced.", down("reduced", "KDR"), set()),
         ("Hypoxia-inducible factor induces KDR.", up("induces", "KDR"), set()),
     ],
@@ -150,6 +151,24 @@ def test_blocking_an_antitumour_effect_favours_the_tumour():
 def test_the_wording_completes_a_guess(text, expected):
     document = read(text, "PTEN", "KDR", guesses=[("PTEN", "decreases", "KDR", 0.95)])
     assert told(document) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("agent", "effect"),
+    [
+        ("siPTEN", "increases KDR (loss)"),
+        ("PTEN siRNA", "increases KDR (loss)"),
+        ("anti-VEGF", "increases KDR (loss)"),
+        ("Pten(-/-)", "increases KDR (loss)"),
+        ("mutant p53", "regulates KDR"),
+        ("SHP2", "decreases KDR"),
+        ("Sirt1", "decreases KDR"),
+        ("XQ9 antibody", "decreases KDR"),
+    ],
+)
+def test_an_affix_turns_the_effect_only_where_the_name_is_linked_to_the_gene(agent, effect):
+    document = read(f"Here {agent} lowered KDR.", down("lowered", "KDR", cause=agent))
+    assert told(document) == {f"{agent} {effect}"}
 
 
 def test_two_sources_that_agree_give_one_surer_relation():

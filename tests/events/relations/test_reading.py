@@ -139,6 +139,11 @@ CASES = [
         {"A regulates B"},
     ),
     (
+        "Y raises B by inhibiting A.",
+        up("raises", "B", cause=down("inhibiting", "A", cause="Y")),
+        {"Y increases B", "Y decreases A", "A decreases B (loss)"},
+    ),
+    (
         "Angiogenesis promotes metastasis.",
         up(
             "promotes",

@@ -55,7 +55,7 @@ class Proposals:
     def __init__(self, document: Document, linker: Linker) -> None:
         self._document, self._linker, self._text = document, linker, document.text
         self._reader = EventReader(document)
-        self.marks: dict[str, Mark] = {m.id: m for m in (*document.entities, *document.triggers)}
+        self.marks = {id: m for id, m in document.by_id().items() if isinstance(m, Mark)}
         self._ids = unused_ids("T", (each.id for each in document.annotations()))
         self._sentences = [_Sentence(s) for s in document.sentences or [(0, len(document.text))]]
         self._starts = [sentence.span[0] for sentence in self._sentences]

@@ -5,7 +5,7 @@ They are conditions ("Hypoxia induces B") and genotypes ("B fell in A-deficient 
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from biosift.events.relations.perturbations import change_around
 from biosift.events.relations.reading import GENES, REGULATIONS, EventReader
@@ -30,7 +30,8 @@ _QUALITY = r"(?:(?:both|either|exposure to|treatment with|\d+ ?\w* of|the|[\w-]+
 _LIST = r"(?:(?:[\w-]+ ){0,1}[\w-]+(?:,? (?:and|or)|,) )*"
 _BY = re.compile(rf"\bby {_LIST}{_QUALITY}$")
 _SETTING = (
-    r"(?:in response to|upon|after|following|under|during|with|in|exposed to|subjected to) "
+    r"(?:in response to|upon|after|following|under|during|in|(?:exposed|subjected) to"
+    r"|treated with) "
     r"(?:(?:mice|cells|animals|conditions of) )?"
 )
 _UNDER = re.compile(rf"\b{_SETTING}{_QUALITY}$", re.IGNORECASE)
@@ -39,7 +40,31 @@ _SHOWED = re.compile(
     rf"\)?(?: [\w+-]+){{0,3}} {_ADVERBS}(?:(?:show|exhibit|display|demonstrat|develop)\w*|ha[sd]"
     rf"|have) (?:an? )?(?:marked |significant )?{_ADVERBS}"
 )
+_NO_OBJECT = re.compile(
+    r"[.,;]|$| (?:of|in|by|under|upon|after|during|following|and|\w+ly|\d\S*)\b"
+)
+_HYPHENS = ("-", "‐", "‑", "–")
 _BOUNDARY = re.compile(r";|\b(?:whereas|while|although|but|which|that|than|compared)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class _Phrase:
+    """An agent, and the span of the words that stand for it, such as "loss of A"."""
+
+    agent: Entity
+    start: int
+    end: int
+    is_condition: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Slot:
+    """A regulation event. It is free if it has no Cause yet."""
+
+    trigger: Trigger
+    event: Event
+    is_free: bool
+    is_outermost: bool
 
 
 def attached(
@@ -51,57 +76,68 @@ def attached(
     conditions: Sequence[Entity],
 ) -> Iterator[Relation]:
     """Yield the relations of one sentence's conditions and genotypes. `events` are in order."""
-    regulations = [(trigger, event) for trigger, event in events if event.type in REGULATIONS]
     caused = {e.trigger for _, e in events if any(a.plain_role == "Cause" for a in e.arguments)}
-    used = {a.to: a.plain_role for _, event in regulations for a in event.arguments}
-    agents = [(each, (each.start, each.end)) for each in conditions]
-    if any(trigger.id not in caused for trigger, _ in regulations):
+    regulations = [(trigger, event) for trigger, event in events if event.type in REGULATIONS]
+    roles = {each.to: each.plain_role for _, event in regulations for each in event.arguments}
+    slots = [
+        _Slot(trigger, event, trigger.id not in caused, event.id not in roles)
+        for trigger, event in regulations
+        if roles.get(event.id) != "Cause"
+    ]
+    phrases = [_Phrase(each, each.start, each.end, is_condition=True) for each in conditions]
+    if any(slot.is_free for slot in slots):
         for each in entities:
             if common_name(each.type) in GENES and (found := change_around(text, each)):
-                agents.append((each, found[1]))
-    triggers = [trigger for trigger, _ in regulations]
-    for agent, phrase in agents:
-        is_subject = False
-        for trigger, event in regulations:
-            if used.get(event.id) == "Cause" or (
-                trigger.start < phrase[1] and phrase[0] < trigger.end
-            ):
-                continue
-            is_free = trigger.id not in caused
-            gap = text[min(phrase[1], trigger.end) : max(phrase[0], trigger.start)]
-            if len(gap) > _REACH:
-                continue
-            if trigger.start >= phrase[1]:
-                is_next = is_subject and is_free and _NEXT_VERB.search(gap)
-                fits = bool(is_next or _is_subject(gap, trigger))
-                is_subject |= fits and gap.startswith(" ")
-                fits |= (
-                    is_free
-                    and event.id not in used
-                    and not _BOUNDARY.search(gap)
-                    and bool(
-                        _FRONTED.fullmatch(text, sentence[0], phrase[0]) or _SHOWED.fullmatch(gap)
-                    )
-                )
-            else:
-                fits = _follows(text, gap, phrase, trigger, triggers, is_free)
-            if fits and (is_free or agent in conditions):
-                for relation in reader.caused_by(event, agent):
-                    yield replace(relation, score=min(relation.score or 1, agent.score or 1))
+                phrases.append(_Phrase(each, *found[1], is_condition=False))
+    for phrase in phrases:
+        earlier = [slot for slot in slots if slot.trigger.end <= phrase.start]
+        later = [slot for slot in slots if slot.trigger.start >= phrase.end]
+        for slot in (
+            *_preceding(text, phrase, earlier),
+            *_following(text, sentence, phrase, later),
+        ):
+            if slot.is_free or phrase.is_condition:
+                for relation in reader.caused_by(slot.event, phrase.agent):
+                    yield replace(relation, score=min(relation.score or 1, phrase.agent.score or 1))
 
 
-def _is_subject(gap: str, trigger: Trigger) -> bool:
-    if gap in ("-", "‐", "‑", "–"):
-        return not trigger.text.lower().startswith("independ")
-    return bool(_SUBJECT.fullmatch(gap)) and not _REVERSED.search(trigger.text)
+def _following(text: str, sentence: Span, phrase: _Phrase, slots: list[_Slot]) -> Iterator[_Slot]:
+    """Yield the events of which a phrase is the subject, or for which it sets the scene."""
+    is_subject, is_fronted = False, _FRONTED.fullmatch(text, sentence[0], phrase.start)
+    for slot in slots:
+        gap, words = text[phrase.end : slot.trigger.start], slot.trigger.text.lower()
+        if len(gap) > _REACH:
+            return
+        if gap in _HYPHENS:
+            fits = not words.startswith("independ")
+        elif _SUBJECT.fullmatch(gap):
+            is_subject = fits = not _REVERSED.search(words)
+        elif not slot.is_free or not slot.is_outermost:
+            fits = False
+        elif is_fronted:
+            fits = not _BOUNDARY.search(gap) and _is_intransitive(text, slot.trigger)
+        else:
+            fits = bool((is_subject and _NEXT_VERB.search(gap)) or _SHOWED.fullmatch(gap))
+            is_subject |= fits
+        if fits:
+            yield slot
 
 
-def _follows(
-    text: str, gap: str, phrase: Span, trigger: Trigger, triggers: Sequence[Trigger], is_free: bool
-) -> bool:
-    """Tell whether a phrase after a trigger is its agent: "by hypoxia", "under hypoxia"."""
-    if text.startswith("-", phrase[1]) or _BOUNDARY.search(gap):
-        return False
-    if any(trigger.end <= other.start < phrase[0] for other in triggers):
-        return False
-    return bool(_BY.search(gap) or (is_free and _UNDER.search(gap)))
+def _preceding(text: str, phrase: _Phrase, slots: list[_Slot]) -> Iterator[_Slot]:
+    """Yield the events of the last trigger before "by hypoxia" or "in A-deficient mice"."""
+    for slot in slots:
+        gap = text[slot.trigger.end : phrase.start]
+        if slot.trigger is not slots[-1].trigger or len(gap) > _REACH or _BOUNDARY.search(gap):
+            continue
+        if text.startswith(_HYPHENS, phrase.end):
+            continue
+        is_setting = slot.is_free and _UNDER.search(gap)
+        if _BY.search(gap) or (
+            is_setting and (not phrase.is_condition or _is_intransitive(text, slot.trigger))
+        ):
+            yield slot
+
+
+def _is_intransitive(text: str, trigger: Trigger) -> bool:
+    """A verb with an object has a subject of its own: "A reduced B under hypoxia"."""
+    return bool(_NO_OBJECT.match(text, trigger.end))

@@ -5,9 +5,10 @@ import re
 from biosift.text.annotations import Mark, Span
 
 _REACH = 300  # characters before the first name
+_SCOPE = 90  # characters that a denial reaches
 _DENIAL = re.compile(
     r"\b(?:not(?! only| just| merely)|cannot|no|neither|nor|never|fail(?:s|ed|ure)? to|unable"
-    r"|inability|un(?:affected|changed|altered)|ineffective|insensitive|independent(?:ly)? of"
+    r"|inability|un(?:affected|changed|altered)|ineffective|insensitive|independent(?:ly)? of(?= $)"
     r"|without (?:\w+ ){0,2}?(?:\w+ing|effects?|changes?)|(?:little|lack of|negligible) (?:\w+ )?"
     r"(?:effect|activity|affinity))\b|n[’']t\b",
     re.IGNORECASE,
@@ -23,11 +24,12 @@ _DENIED_AFTER = re.compile(
 )
 # "A, but not C, inhibits B" denies nothing of A.
 _ASIDE = re.compile(
-    r"\([^()]*\)|, (?:but|and|though|although|which|unlike)\b[^,]*,"
+    r"\([^()]*\)|, (?:but not|and not|though|although|which|unlike|an?)\b[^,]*,"
     r"|^[^,]{0,15}? (?:but|and) not (?:by |of )?\S+ (?=\w)"
 )
 _NEW_CLAUSE = re.compile(
-    r";|\b(?:but|whereas|while|although|though|however|yet|instead|because|and (?=\w+ed )"
+    r";|\b(?:but|whereas|while|although|though|however|yet|instead|because"
+    r"|and (?=(?:\w+ly )?(?:\w+ed|is|was|are|were|can|has|had|thus|\w+s to) )"
     r"|(?:show|indicat|demonstrat|reveal|found|find|conclud|confirm)\w* that)\b",
     re.IGNORECASE,
 )
@@ -49,7 +51,7 @@ def is_denied(text: str, sentence: Span, one: Mark, other: Mark) -> bool:
     first, second = sorted((one, other), key=lambda mark: mark.start)
     if _DENIED_NAME.search(text, max(sentence[0], first.start - 40), first.start):
         return True
-    between = _last_clause(_ASIDE.sub(" ", text[first.end : second.start]))
+    between = _last_clause(_ASIDE.sub(" ", text[first.end : second.start]))[-_SCOPE:]
     return bool(_DENIAL.search(between)) or (
         len(between) > len("-stimulated ")
         and bool(_DENIED_AFTER.match(text, second.end, sentence[1]))
@@ -61,4 +63,4 @@ def is_doubted(text: str, sentence: Span, one: Mark, other: Mark) -> bool:
     if text[sentence[1] - 1 : sentence[1]] == "?":
         return True
     words = text[max(sentence[0], first.start - _REACH) : second.start]
-    return bool(_DOUBT.search(_last_clause(words)))
+    return bool(_DOUBT.search(_last_clause(_ASIDE.sub(" ", words))))

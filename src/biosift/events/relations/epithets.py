@@ -94,5 +94,7 @@ def _role(text: str, agent: Entity, target: Mark) -> int:
     elif found := _BEFORE_TARGET.fullmatch(text, agent.end, target.start):
         if found["anti"]:
             return -bool(_ANTIBODY_AFTER.match(text, target.end))
+        if text[target.start - 1 : target.end + 1] == f"({target.text})":
+            return 0  # the agent's own abbreviation
         found = _ROLE_AFTER.match(text, target.end)
     return 0 if not found else -1 if found["down"] else 1

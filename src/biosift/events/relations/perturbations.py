@@ -71,7 +71,7 @@ _AROUND: tuple[tuple[Change, re.Pattern[str], re.Pattern[str]], ...] = (
             rf"(?:{_GAIN})(?: with| (?:{_ALTERED}))?{_OF}|(?:agonists?|activators?) of (?:the )?"
             rf"|(?:exogenous|ectopic|constitutively active) |activating (?:{_ALTERED}){_OF}"
         ),
-        _after(rf"[- ](?:{_GAIN}|agonists?|activators?|transgenic|mimics?)\b(?! of )"),
+        _after(rf"[- ](?:{_GAIN}|agonists?|activators?|transgenic)\b(?! of )"),
     ),
     ("altered", _before(rf"(?:{_ALTERED}){_OF}"), _after(rf"[- ](?:{_ALTERED})\b")),
 )
@@ -80,6 +80,13 @@ _MODIFIER = re.compile(
     rf"{_ALIAS}(?:[-‐‑] ?(?:\w+ed|\w+dent|\w+ible|driven|\w+sive)\b| \w+(?<!express)ion of )"
 )
 _REMARK = re.compile(rf"{_ALIAS}(?:(?P<either>,? (?:which|that))|(?:, | \()(?:an?|the)) [^,;)]*")
+# The linker sees through these affixes, so "siPTEN" is reported under the name PTEN.
+_LOSS_WITHIN = re.compile(
+    r"^(?:(?:si|sh|sg|dn|DN)-?[A-Z]|(?i:anti-|dominant[- ]negative))"
+    rf"|(?i:(?:s[ihg]rnas?|rnai|deficient|knock-?(?:out|down)|{_GENOTYPE})\)?$)"
+)
+_ALTERED_WITHIN = re.compile(r"^muta(?:nt|ted) | mutants?$", re.IGNORECASE)
+_IS_REAGENT = re.compile(rf"^anti-|\b(?:{_REAGENT})$", re.IGNORECASE)
 _NAMED: tuple[tuple[Change, re.Pattern[str]], ...] = (
     ("loss", re.compile(rf"\b(?:{_LOSS}|{_REAGENT}|loh|null)\b|-/-", re.IGNORECASE)),
     ("gain", re.compile(rf"\b(?:{_GAIN}|amplified|added|transgenic)\b", re.IGNORECASE)),
@@ -93,6 +100,13 @@ def change_named(words: str) -> Change | None:
 
 def change_around(text: str, mark: Mark) -> tuple[Change, Span] | None:
     """Return the change that the words beside a name tell of, and the span of the whole phrase."""
+    if mark.identifier and not mark.identifier.startswith("mesh:"):
+        if _LOSS_WITHIN.search(mark.text):
+            return "loss", (mark.start, mark.end)
+        if _ALTERED_WITHIN.search(mark.text):
+            return "altered", (mark.start, mark.end)
+    elif _IS_REAGENT.search(mark.text):  # "neutralising VEGF antibody" is an agent as it stands
+        return None
     left, right = max(mark.start - _REACH, 0), mark.end + _REACH
     is_head = not _MODIFIER.match(text, mark.end, right)
     for change, before, after in _AROUND:

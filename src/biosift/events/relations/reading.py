@@ -80,8 +80,12 @@ class EventReader:
     def _relations(self, event: Event) -> Iterator[Relation]:
         if event.type == "Binding":
             yield from self._bindings(event)
-        causes = (end for each in self._parts(event, "Cause") for end in self._agents(each, ()))
-        if agents := list(islice(causes, _MOST_ENDS)):
+        causes = self._parts(event, "Cause")
+        # "A kills cells by inhibiting B" has the inhibition as its Cause, and A is an agent too.
+        means = [each for each in causes if isinstance(each, Event)]
+        causes += [each for event in means for each in self._parts(event, "Cause")]
+        ends = (end for each in causes for end in self._agents(each, ()))
+        if agents := list(islice(ends, _MOST_ENDS)):
             for agent, target in product(agents, islice(self._targets(event, ()), _MOST_ENDS)):
                 yield self._relation(event, agent, target)
 

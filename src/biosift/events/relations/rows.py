@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from biosift.events.relations.query import RelationQuery
+from biosift.events.relations.signs import signed_word
 from biosift.formats.record import rounded_score
 from biosift.formats.relation_rows import RelationRow
 from biosift.names.linker import Linker
@@ -48,13 +49,14 @@ class _Paper:
     def __init__(self, document: Document, linker: Linker) -> None:
         self._document, self._linker = document, linker
         self._sentences, self._sections = sentences_of(document), sections(document)
-        self.marks: dict[str, Mark] = {m.id: m for m in (*document.entities, *document.triggers)}
+        self.marks = {id: m for id, m in document.by_id().items() if isinstance(m, Mark)}
 
     def row(self, relation: Relation, agent: Mark, target: Mark) -> RelationRow:
         document = self._document
         left, right = min(agent.start, target.start), max(agent.end, target.end)
         first, last = sentence_around(self._sentences, left, right)
         start, end = max(first, left - _AROUND), min(last, right + _AROUND)
+        word = signed_word(document.text, target)  # "A decreases antitumor" would read backwards
         return RelationRow(
             id=document.id,
             agent=document.text[agent.start : agent.end],
@@ -66,7 +68,7 @@ class _Paper:
             sentence="…" * (start > first) + document.text[start:end] + "…" * (end < last),
             score=rounded_score(relation),
             agent_name=agent.name,
-            target_name=target.name,
+            target_name=target.name or (word and word["stem"]),
             stated=relation.stated or relation.effect,
             perturbation=relation.perturbation,
             species="; ".join(self._species(start, end) or self._only_species) or None,

@@ -11,8 +11,9 @@ SIGN_OF: dict[Effect, int] = {"increases": 1, "decreases": -1, "regulates": 0, "
 NEGATIVE_ASPECTS = frozenset({"Catabolism", "Inactivation"})
 
 _SIGNED_WORD = re.compile(
-    r"\b(?:(?P<anti>anti)|pro)[-‐‑ ]?(?:(?:lymph)?angiogen|apopto|proliferat|metasta|tumou?r|cancer"
-    r"|carcino|neoplas|leuka?em|invasi|migrat|inflammat|fibro|surviv|growth|vascular)\w*",
+    r"\b(?:(?P<anti>anti)|pro)[-‐‑ ]?(?P<stem>(?:(?:lymph)?angiogen|apopto|proliferat|metasta"
+    r"|tumou?r|cancer|carcino|neoplas|leuka?em|invasi|migrat|inflammat|fibro|surviv|growth"
+    r"|vascular)\w*)",
     re.IGNORECASE,
 )
 
