@@ -12,13 +12,20 @@ import typer
 from biosift.cli.console import note
 from biosift.cli.options import Device, Threads
 from biosift.errors import MissingExtraError
+from biosift.runtime.tasks import TASKS
 
 if TYPE_CHECKING:
     from biosift.training.recipe import Recipe
 
+
+def _task(name: str) -> str:
+    if name not in TASKS:
+        raise typer.BadParameter(f"{name!r} is not one of {', '.join(TASKS)}.")
+    return name
+
+
 TaskName = Annotated[
-    Literal["triggers", "ideal", "yesno", "spans"],
-    typer.Argument(metavar="TASK", help="triggers, ideal, yesno or spans."),
+    str, typer.Argument(metavar="TASK", help=f"{', '.join(TASKS)}.", parser=_task)
 ]
 DataPaths = Annotated[
     list[Path],

@@ -86,6 +86,12 @@ class Lattice:
             path[words - 1] = (best[words - 1] + transitions.T[path[words]]).argmax(axis=1)
         return path
 
+    def runners_up(self, path: Tags, least: float) -> list[Run]:
+        """The words outside `path`'s spans that start one with a probability over `least`."""
+        starts = (self._forward * self._backward)[:, 1::2]  # [words, labels]
+        words = np.flatnonzero((path == 0) & (starts.max(axis=1) > least)).tolist()
+        return [(word, word + 1, int(starts[word].argmax())) for word in words]
+
     def probability(self, run: Run) -> float:
         """The summed probability of the paths that hold exactly this span."""
         first, after, label = run

@@ -15,6 +15,7 @@ from biosift.text.document import Trigger
 
 # The settings of a model that had no development data. With them a score is the plain marginal.
 UNFITTED: Settings = {"outside_bias": 0.0, "calibration": {"marginal": 1.0}}
+_DOUBTFUL = 0.15  # the marginal from which a word off the best path may still anchor an event
 
 
 def score_features(marginals: Sequence[float]) -> list[Features]:
@@ -31,17 +32,25 @@ class Tagger:
         """`outputs` holds the network's result for each of the layout's windows."""
         if not layout.parts:
             return []
-        emissions = np.concatenate(  # [words, tags]
-            [output[part.positions] for part, output in zip(layout.parts, outputs, strict=True)]
-        )
+        return self.tag(text, layout, layout.by_word(outputs))[0]
+
+    def tag(
+        self, text: str, layout: Layout, emissions: Floats, *, doubtful: bool = False
+    ) -> tuple[list[Trigger], list[Trigger]]:
+        """Return the spans on the best path, and if asked, the `doubtful` words beside them."""
+        emissions = emissions.copy()  # [words, tags]
         emissions[:, 0] += self.settings["outside_bias"]
         lattice = Lattice(emissions, self.transitions, layout.lengths)
-        runs = to_runs(lattice.best_path())
-        features = score_features([lattice.probability(run) for run in runs])
+        path = lattice.best_path()
+        runs = to_runs(path)
+        others = lattice.runners_up(path, _DOUBTFUL) if doubtful else []
+        features = score_features([lattice.probability(run) for run in runs + others])
         scores = Logistic(self.settings["calibration"])(features).round(4).tolist()
-        triggers = []
-        for (first, after, label), score in zip(runs, scores, strict=True):
+        sure: list[Trigger] = []
+        unsure: list[Trigger] = []
+        for n, ((first, after, label), score) in enumerate(zip(runs + others, scores, strict=True)):
             start, end = layout.words[first][0], layout.words[after - 1][1]
             for type in self.labels[label].split():
-                triggers.append(Trigger(start, end, text[start:end], type, score))
-        return triggers
+                found = Trigger(start, end, text[start:end], type, score)
+                (sure if n < len(runs) else unsure).append(found)
+        return sure, unsure

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -32,6 +33,17 @@ class Layout:
     words: Sequence[Span]
     lengths: Sequence[int]
     parts: Sequence[Part]
+
+    def by_word(self, outputs: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        """Turn a network's result for each window into one array, [words, ...]."""
+        pairs = zip(self.parts, outputs, strict=True)
+        return np.concatenate([output[part.positions] for part, output in pairs])
+
+    def covering(self, start: int, end: int) -> tuple[int, int] | None:
+        """Return the first and the last word that a span touches, if it touches any."""
+        first = bisect_right(self.words, start, key=itemgetter(1))
+        last = bisect_left(self.words, end, key=itemgetter(0)) - 1
+        return (first, last) if first <= last else None
 
 
 def passages(text: str, sentences: Sequence[Span]) -> Iterator[list[Span]]:

@@ -11,8 +11,9 @@ from typing import Any, Self
 
 from biosift.errors import ModelError
 from biosift.runtime.hub import Base, model_snapshot, sha256
+from biosift.runtime.tasks import TASKS, can_do
 
-FORMAT = 1
+FORMAT = 2  # the latest; a folder is written in the earliest that can hold its task
 CONFIG, GRAPH, WEIGHTS = "config.json", "graph.onnx", "weights.safetensors"
 TOKENIZER, CARD = "tokenizer.json", "README.md"
 BUNDLED = Path(__file__).resolve().parents[1] / "models"
@@ -34,9 +35,11 @@ class Config:
     splits: dict[str, list[int]]  # where words are cut because a trigger lies inside them
     trained_on: list[str]  # fingerprints, the parents' included
     base: Base | None = None  # set in a thin folder
+    schema: dict[str, Any] | None = None  # what events can look like; since format 2
 
     def to_json(self) -> str:
-        items = ({"library": "biosift", "format": FORMAT} | asdict(self)).items()
+        values = {"library": "biosift", "format": TASKS[self.task].format} | asdict(self)
+        items = (item for item in values.items() if item != ("schema", None))
         return (
             "{\n" + ",\n".join(f' "{key}": {json.dumps(value)}' for key, value in items) + "\n}\n"
         )
@@ -61,7 +64,7 @@ class ModelFolder:
         """`model` is a bundled name, a folder or a hub id. Write `./cg` for a folder named cg."""
         name, path = _locate(model)
         folder = cls(name, path, _read_config(path))
-        if task and folder.task != task:
+        if task and not can_do(folder.task, task):
             raise ModelError(
                 f"{model} is a model for {folder.task}, and this needs one for {task}. "
                 "`biosift models` lists the bundled ones."
@@ -74,6 +77,11 @@ class ModelFolder:
     @property
     def task(self) -> str:
         return self.config.task
+
+    @property
+    def heads(self) -> dict[str, str]:
+        """The name and the file of each graph but the encoder's."""
+        return {name: f"{name}.onnx" for name in TASKS[self.task].heads}
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -89,7 +97,7 @@ class ModelFolder:
         return hashlib.sha256("".join(map(sha256, self._files())).encode()).hexdigest()[:16]
 
     def _files(self) -> list[Path]:
-        names = [CONFIG, GRAPH, WEIGHTS] + ([] if self.config.base else [TOKENIZER])
+        names = [CONFIG, GRAPH, WEIGHTS, *self.heads.values()] + ([] if self.config.base else [TOKENIZER])
         return [self.path / name for name in names]
 
 
@@ -102,7 +110,9 @@ def _locate(model: ModelName) -> tuple[str, Path]:
     if isinstance(model, str) and model.lower() in bundled_names():
         return model.lower(), BUNDLED / model.lower()
     if isinstance(model, str) and _HUB_ID.fullmatch(model) and not path.parent.is_dir():
-        return model, model_snapshot(model, [CONFIG, GRAPH, WEIGHTS, TOKENIZER])
+        files = [CONFIG, GRAPH, WEIGHTS, TOKENIZER]
+        heads = TASKS[_read_config(model_snapshot(model, files)).task].heads
+        return model, model_snapshot(model, files + [f"{name}.onnx" for name in heads])
     raise ModelError(
         f"There is no model {model}. Give a model folder, a hub id, or one of "
         f"{', '.join(bundled_names())}."
@@ -123,11 +133,14 @@ def _read_config(path: Path) -> Config:
                 f"{path} is not a biosift model. If it is an encoder, make a model from it with "
                 "`biosift train --encoder`."
             )
-        if values["format"] != FORMAT:
+        if values["format"] not in range(1, FORMAT + 1):
             raise ModelError(
-                f"{file} has format version {values['format']}, and this biosift reads version "
-                f"{FORMAT}. Upgrade biosift."
+                f"{file} has format version {values['format']}, and this biosift reads up to "
+                f"version {FORMAT}. Upgrade biosift."
             )
+        if values["task"] not in TASKS:
+            raise ModelError(f"{file} is for the task {values['task']}. Upgrade biosift.")
+        values.setdefault("schema", None)
         values["base"] = values["base"] and Base(**values["base"])
         return Config(**{field.name: values[field.name] for field in fields(Config)})
     except (ValueError, TypeError, KeyError) as error:

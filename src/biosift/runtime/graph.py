@@ -13,7 +13,8 @@ from onnx import numpy_helper
 
 from biosift.errors import ModelError
 from biosift.runtime.folder import GRAPH, TOKENIZER, ModelFolder
-from biosift.runtime.weights import merged_tensors, tokenizer_json
+from biosift.runtime.tasks import TASKS
+from biosift.runtime.weights import Floats, merged_tensors, own_tensors, tokenizer_json
 
 Precision = Literal["int8", "fp16", "fp32"]
 
@@ -23,10 +24,12 @@ _BLOCK = 128  # values that share a scale
 
 def build(folder: ModelFolder, precision: Precision, target: Path) -> None:
     """Write model.onnx, its data and the tokeniser into `target`."""
+    for name, file in folder.heads.items():  # these are small, and stay in full precision
+        onnx.save(_fill(folder, file, own_tensors(folder, f"{name}.")), target / file)
     model = _folded(folder)
     (target / TOKENIZER).write_text(tokenizer_json(folder), encoding="utf-8")
     if precision == "int8":
-        model = _quantise_in_blocks(model) if folder.task == "yesno" else _quantise(model)
+        model = _quantise_in_blocks(model) if TASKS[folder.task].in_blocks else _quantise(model)
     elif precision == "fp16":
         from onnxruntime.transformers.float16 import convert_float_to_float16
 
@@ -35,19 +38,19 @@ def build(folder: ModelFolder, precision: Precision, target: Path) -> None:
     onnx.save(model, target / "model.onnx", save_as_external_data=True, location="model.data")
 
 
-def _fill(folder: ModelFolder) -> onnx.ModelProto:
+def _fill(folder: ModelFolder, file: str, tensors: dict[str, Floats]) -> onnx.ModelProto:
     """The stored graph has an input for each weight."""
     try:
-        model = onnx.load(folder.path / GRAPH, load_external_data=False)
+        model = onnx.load(folder.path / file, load_external_data=False)
     except DecodeError:
         model = onnx.ModelProto()
-    tensors = merged_tensors(folder)
     for entry in list(model.graph.input):
         if entry.name in tensors:
             tensor = numpy_helper.from_array(tensors.pop(entry.name), entry.name)
             model.graph.initializer.append(tensor)
             model.graph.input.remove(entry)
-    if {entry.name for entry in model.graph.input} != {"ids", "types"}:
+    left = [entry.name for entry in model.graph.input]
+    if not left or any("." in name for name in left):  # only a weight's name has a dot
         raise ModelError(
             f"{folder.path}: the graph is damaged, or belongs to other weights. "
             "Copy the model folder again."
@@ -59,7 +62,7 @@ def _folded(folder: ModelFolder) -> onnx.ModelProto:
     """The quantiser sees a weight only once its transposition has been folded into it."""
     with tempfile.TemporaryDirectory(prefix="biosift-") as scratch:
         filled = Path(scratch, "filled.onnx")  # on disk, it is one copy fewer in memory
-        onnx.save(_fill(folder), filled)
+        onnx.save(_fill(folder, GRAPH, merged_tensors(folder)), filled)
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.optimized_model_filepath = str(Path(scratch, "folded.onnx"))

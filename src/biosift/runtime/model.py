@@ -6,12 +6,13 @@ which dynamic quantisation would otherwise allow, and cores scale better than th
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 import onnxruntime
+from numpy.typing import NDArray
 
 from biosift.errors import ModelError
 from biosift.files.cache import cached, entry_path
@@ -38,6 +39,13 @@ class Runner(Protocol):
 
     def run(self, windows: Sequence[Window]) -> list[Floats]:
         """Return one array for each window: [positions, outputs], or [1, 1] for a single score."""
+
+
+class HeadRunner(Protocol):
+    """The same for a network with several heads."""
+
+    def head(self, name: str, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
+        """Run one of the graphs that read the encoder's outputs."""
 
 
 def is_prepared(folder: ModelFolder) -> bool:
@@ -75,6 +83,11 @@ class Model:
                 # On a CPU this fused kernel takes several times as long as its two parts.
                 disabled_optimizers=["SkipLayerNormFusion"] if provider == _CPU else [],
             )
+            self._heads = {
+                file.stem: onnxruntime.InferenceSession(file, options, [_CPU])
+                for file in built.glob("*.onnx")
+                if file.stem != "model"
+            }
             self.vocabulary = Vocabulary((built / TOKENIZER).read_text(encoding="utf-8"))
         except Exception as error:  # ONNX Runtime's errors have no common base
             raise ModelError(
@@ -82,6 +95,7 @@ class Model:
                 "Delete that folder, and it will be prepared again."
             ) from None
         self._session.disable_fallback()
+        self._outputs = [output.name for output in self._session.get_outputs()]
         self.on_cuda = _CUDA in self._session.get_providers()
 
     @classmethod
@@ -100,10 +114,18 @@ class Model:
             _log.info("CUDA did not start, so this runs on the CPU.")
         return cls(prepare(folder), threads=threads)
 
+    def outputs(self, window: Window) -> dict[str, Floats]:
+        """Return each of the encoder graph's outputs, by name."""
+        arrays = self._session.run(None, {"ids": window.ids[None], "types": window.types[None]})
+        return {name: array[0] for name, array in zip(self._outputs, arrays, strict=True)}
+
     def run_one(self, window: Window) -> Floats:
-        inputs = {"ids": window.ids[None], "types": window.types[None]}
-        output: Floats = self._session.run(None, inputs)[0][0]
-        return output
+        """Return the first output, which is the only one of most models."""
+        return self.outputs(window)[self._outputs[0]]
+
+    def head(self, name: str, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
+        arrays: list[Floats] = self._heads[name].run(None, inputs)
+        return arrays
 
     def run(self, windows: Sequence[Window]) -> list[Floats]:
         return list(self.map(self.run_one, windows))

@@ -35,6 +35,12 @@ def own_tensor(folder: ModelFolder, name: str) -> Floats:
     return _load(folder.path / WEIGHTS, name)[name].astype(np.float32)
 
 
+def own_tensors(folder: ModelFolder, prefix: str) -> dict[str, Floats]:
+    """Read the tensors of one head, named as within it."""
+    stored = _load(folder.path / WEIGHTS, prefix)
+    return {name.removeprefix(prefix): value.astype(np.float32) for name, value in stored.items()}
+
+
 def tokenizer_json(folder: ModelFolder) -> str:
     base = folder.config.base
     return (base_file(base, TOKENIZER) if base else folder.path / TOKENIZER).read_text("utf-8")
@@ -53,9 +59,9 @@ def _changed(tensor: NDArray[Any], name: str, stored: Mapping[str, NDArray[Any]]
     return tensor
 
 
-def _load(path: Path, *names: str) -> dict[str, NDArray[Any]]:
+def _load(path: Path, prefix: str = "") -> dict[str, NDArray[Any]]:
     try:
         with safe_open(path, framework="numpy") as file:
-            return {name: file.get_tensor(name) for name in names or file.keys()}
+            return {name: file.get_tensor(name) for name in list(file.keys()) if name.startswith(prefix)}
     except SafetensorError as error:
         raise ModelError(f"{path} is damaged ({error}). Copy the model folder again.") from None

@@ -118,7 +118,8 @@ class Document:
         layers: dict[str, list[Annotation]] = {name: [] for name, _ in _LAYERS.values()}
         for each in annotations:
             layers[_LAYERS[type(each)][0]].append(each)
-        return replace(self, **{name: tuple(held) for name, held in layers.items()} | changes)
+        changes |= {name: tuple(held) for name, held in layers.items()}
+        return replace(self, **changes)
 
 
 def unused_ids(letter: str, taken: Iterable[str]) -> Iterator[str]:

@@ -2,6 +2,15 @@
 
 import re
 
+from biosift.text.annotations import Effect
+
+# What the links of ChemProt and DrugProt say that their first argument does to their second.
+_LINKS: dict[Effect, str] = {
+    "increases": "increases CPR3 CPR5 ACTIVATOR INDIRECT-UPREGULATOR AGONIST AGONIST-ACTIVATOR",
+    "decreases": "decreases CPR4 CPR6 INHIBITOR INDIRECT-DOWNREGULATOR ANTAGONIST AGONIST-INHIBITOR",
+}
+LINK_EFFECTS = {type: effect for effect, types in _LINKS.items() for type in types.split()}
+
 _SAME = {
     "Gene_or_gene_product": "Protein Gene GeneOrGeneProduct FamilyName GENE GENE-Y GENE-N",
     "Simple_chemical": "Chemical ChemicalEntity CHEMICAL Drug_or_compound",
@@ -12,7 +21,7 @@ _SAME = {
 }
 _COMMON = {other: name for name, others in _SAME.items() for other in others.split()}
 _CANCER = re.compile(
-    r"cancer|tumou?r|neoplas|malignan|leuka?emia|metasta|(?<!glauc)(?<!hemat)(?<!\bc)omas?\b",
+    r"cancer|tumou?r|neoplas|malignan|leuka?emia|(?<!glauc)(?<!hemat)(?<!\bc)omas?\b",
     re.IGNORECASE,
 )
 

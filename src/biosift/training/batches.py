@@ -1,11 +1,13 @@
 """Windows as padded tensors, for training and for scoring development data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from typing import Any
 from torch import Tensor
 
 from biosift.runtime.vocabulary import Vocabulary, Window
@@ -72,15 +74,29 @@ class TorchRunner:
     network: Encoded
     vocabulary: Vocabulary
 
-    @torch.no_grad()
     def run(self, windows: Sequence[Window]) -> list[Floats]:
-        self.network.eval()
-        device = next(self.network.parameters()).device
+        return [outputs[self.network.outputs[0]] for outputs in self.outputs(windows)]
+
+    @torch.no_grad()
+    def outputs(self, windows: Sequence[Window]) -> list[dict[str, Floats]]:
+        network = self.network.eval()
         sizes = [(len(window.ids), 1) for window in windows]
         ascending = sorted(range(len(windows)), key=sizes.__getitem__)
-        results: dict[int, Floats] = {}
+        results: list[dict[str, Floats]] = [{} for _ in windows]
         for members in _fill(ascending, sizes, _SCORING_TOKENS):
-            batch = collate([windows[n] for n in members], device)
-            outputs = self.network(batch.ids, batch.types, batch.mask).cpu().numpy()
-            results |= {n: out[: sizes[n][0]] for n, out in zip(members, outputs, strict=True)}
-        return [results[n] for n in range(len(windows))]
+            batch = collate([windows[n] for n in members], self._device)
+            found = network.results(network.encode(batch.ids, batch.types, batch.mask))
+            for name, tensor in zip(network.outputs, found, strict=True):
+                for n, array in zip(members, tensor.cpu().numpy(), strict=True):
+                    results[n][name] = array[: sizes[n][0]]
+        return results
+
+    @torch.no_grad()
+    def head(self, name: str, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
+        tensors = {key: torch.from_numpy(array).to(self._device) for key, array in inputs.items()}
+        found = self.network.get_submodule(name).eval()(**tensors)
+        return [each.cpu().numpy() for each in (found if isinstance(found, tuple) else [found])]
+
+    @property
+    def _device(self) -> torch.device:
+        return next(self.network.parameters()).device

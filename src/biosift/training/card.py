@@ -3,22 +3,17 @@
 from typing import Any, TextIO
 
 from biosift.events.tags import event_types
+from biosift.runtime.tasks import TASKS
 from biosift.training.data import Data
 from biosift.training.tasks.task import Fit, Task
 
-_USES = {
-    "triggers": "biosift triggers INPUT -m FOLDER",
-    "ideal": "biosift answer QUESTIONS.json --ideal-model FOLDER",
-    "yesno": "biosift answer QUESTIONS.json --yesno-model FOLDER",
-    "spans": "biosift answer QUESTIONS.json --spans-model FOLDER",
-}
 
 
 def write_card(
     file: TextIO, name: str, task: Task[Any, Any], data: Data, fit: Fit | None, command: str
 ) -> None:
     kind, start = task.recipe.task, task.start
-    items = "documents" if kind == "triggers" else "questions"
+    items = TASKS[kind].items
     rows = {
         "Encoder": start.name + (f", by way of {start.parent.name}" if start.parent else ""),
         "Data": f"{len(data.train):,} {items}",
@@ -37,7 +32,7 @@ def write_card(
         )
     if task.labels:
         rows["Types"] = ", ".join(event_types(task.labels))
-    file.write(f"# {name}\n\nA biosift model for `{kind}`. Use it with `{_USES[kind]}`.\n\n")
+    file.write(f"# {name}\n\nA biosift model for `{kind}`. Use it with `{TASKS[kind].usage}`.\n\n")
     file.writelines(f"- **{key}**: {value}\n" for key, value in rows.items())
     if command:
         file.write(f"\n## Command\n\n    {command}\n")

@@ -12,18 +12,13 @@ from typing import Any
 from biosift.errors import BiosiftWarning, InputError
 from biosift.formats import readers as reading
 from biosift.runtime.folder import ModelFolder
+from biosift.runtime.tasks import TASKS
 from biosift.text.document import Document
 from biosift.text.fingerprint import fingerprints
 from biosift.training.recipe import Recipe
 from biosift.training.tasks.task import Task
 
 _log = logging.getLogger(__name__)
-_TASKS = {
-    "triggers": "TriggerTask",
-    "ideal": "IdealTask",
-    "yesno": "YesNoTask",
-    "spans": "SpanTask",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +49,8 @@ class Data:
 
 
 def task_class(name: str) -> type[Task[Any, Any]]:
-    kind: type[Task[Any, Any]] = getattr(import_module(f"{__package__}.tasks.{name}"), _TASKS[name])
+    module = import_module(f"{__package__}.tasks.{name}")
+    kind: type[Task[Any, Any]] = getattr(module, TASKS[name].trainer)
     return kind
 
 

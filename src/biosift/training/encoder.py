@@ -14,19 +14,13 @@ from transformers.utils import cached_file
 from biosift.errors import InputError, ModelError
 from biosift.runtime.folder import ModelFolder, bundled_names, is_model
 from biosift.runtime.hub import hub_folder
+from biosift.runtime.tasks import TASKS, can_do
 from biosift.runtime.vocabulary import Vocabulary
 from biosift.runtime.weights import merged_tensors, tokenizer_json
 from biosift.training.recipe import Recipe
 
 _log = logging.getLogger(__name__)
 
-# These load the checkpoint's own head too, where it has one that suits the task.
-_LOADERS = {
-    "triggers": "AutoModel",
-    "ideal": "AutoModelForSequenceClassification",
-    "yesno": "AutoModelForSequenceClassification",
-    "spans": "AutoModelForQuestionAnswering",
-}
 _DROPOUTS = ("hidden_dropout_prob", "dropout")
 # Dropout inside attention would rule out the fused kernel, which is much faster on a CPU.
 _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
@@ -72,7 +66,7 @@ def _from_parent(parent: ModelFolder, recipe: Recipe) -> Start:
     tensors = {name: torch.tensor(value) for name, value in merged_tensors(parent).items()}
     encoder.load_state_dict({name: tensors.pop(f"encoder.{name}") for name in encoder.state_dict()})
     own = {name: value for name, value in tensors.items() if not name.startswith("encoder.")}
-    heads = own if parent.task == recipe.task else {}
+    heads = own if can_do(parent.task, recipe.task) or can_do(recipe.task, parent.task) else {}
     vocabulary = Vocabulary(tokenizer_json(parent))
     return Start(parent.config.encoder, encoder, vocabulary, parent=parent, heads=heads)
 
@@ -85,7 +79,7 @@ def _from_pretrained(name: str, recipe: Recipe) -> Start:
         raise OSError("it has no config.json.")
     values.setdefault("model_type", "bert")  # BioBERT's MNLI and SQuAD checkpoints lack it
     config = _configured(transformers.AutoConfig.for_model(**values), recipe)
-    model, report = getattr(transformers, _LOADERS[recipe.task]).from_pretrained(
+    model, report = getattr(transformers, TASKS[recipe.task].loader).from_pretrained(
         name,
         config=config,
         dtype=torch.float32,

@@ -10,6 +10,9 @@ import numpy as np
 import onnx
 import torch
 from safetensors.torch import save
+from torch import Tensor
+from torch.export import Dim
+from typing import Any
 
 from biosift.errors import ModelError
 from biosift.files.atomic import atomic_file
@@ -18,16 +21,33 @@ from biosift.runtime.graph import build
 from biosift.runtime.model import Model
 from biosift.runtime.vocabulary import Vocabulary, Window
 from biosift.training.batches import TorchRunner
-from biosift.training.networks.encoded import Encoded
+from biosift.training.networks.encoded import Encoded, Head
 
 _OPSET = 23  # the first with a fused Attention operator
 _TOLERANCE = 1e-3  # of the largest output
 
 
-def export_graph(network: Encoded, sample: Window) -> bytes:
-    """Return the network's graph for one window of any length, with each weight as an input."""
-    inputs = tuple(torch.from_numpy(array)[None] for array in (sample.ids, sample.types))
-    length = {1: torch.export.Dim.DYNAMIC}
+def export_graphs(network: Encoded, sample: Window) -> dict[str, bytes]:
+    """Return each graph by its file's name. The encoder's takes one window of any length."""
+    window = {"ids": sample.ids, "types": sample.types}
+    inputs = {name: torch.from_numpy(array)[None] for name, array in window.items()}
+    graphs = {GRAPH: _export(network, inputs, [{1: Dim.DYNAMIC}] * 2)}
+    for name, head in _heads(network).items():
+        inputs, larger = head.sample(13), head.sample(14)
+        shapes = [
+            {n: Dim.DYNAMIC for n, size in enumerate(tensor.shape) if size != larger[key].shape[n]}
+            for key, tensor in inputs.items()
+        ]
+        graphs[f"{name}.onnx"] = _export(head, inputs, shapes)
+    return graphs
+
+
+def _heads(network: Encoded) -> dict[str, Head]:
+    return {name: child for name, child in network.named_children() if isinstance(child, Head)}
+
+
+def _export(network: Encoded | Head, inputs: dict[str, Tensor], shapes: list[Any]) -> bytes:
+    """Return a graph that has each weight as an input."""
     for name in ("torch.onnx", "onnxscript", "onnx_ir"):
         logging.getLogger(name).setLevel(logging.ERROR)
     with warnings.catch_warnings():
@@ -35,10 +55,10 @@ def export_graph(network: Encoded, sample: Window) -> bytes:
         try:
             program = torch.onnx.export(
                 network.eval(),
-                inputs,
-                input_names=["ids", "types"],
-                output_names=["output"],
-                dynamic_shapes=(length, length),
+                tuple(inputs.values()),
+                input_names=list(inputs),
+                output_names=list(network.outputs),
+                dynamic_shapes=tuple(shapes),
                 opset_version=_OPSET,
                 dynamo=True,
                 optimize=False,  # the optimiser would rename and merge weights
@@ -61,13 +81,13 @@ def export_graph(network: Encoded, sample: Window) -> bytes:
 
 
 def write_folder(
-    path: Path, config: Config, graph: bytes, network: Encoded, vocabulary: Vocabulary
+    path: Path, config: Config, graphs: dict[str, bytes], network: Encoded, vocabulary: Vocabulary
 ) -> None:
     """The config comes last, so that a folder that has one is whole."""
     tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
     (path / CONFIG).unlink(missing_ok=True)
     for name, content in (
-        (GRAPH, graph),
+        *graphs.items(),
         (WEIGHTS, save(tensors)),
         (TOKENIZER, vocabulary.json.encode()),
         (CONFIG, config.to_json().encode()),
@@ -80,8 +100,14 @@ def check_folder(path: Path, runner: TorchRunner, samples: Sequence[Window]) -> 
     """Raise ModelError unless the folder, loaded without torch, computes what torch does."""
     with tempfile.TemporaryDirectory(prefix="biosift-", ignore_cleanup_errors=True) as scratch:
         build(ModelFolder.open(path), "fp32", Path(scratch))
-        found = Model(Path(scratch), threads=1).run(samples)
-    for got, expected in zip(found, runner.run(samples), strict=True):
+        model = Model(Path(scratch), threads=1)
+        found = [array for window in samples for array in model.outputs(window).values()]
+        wanted = [array for outputs in runner.outputs(samples) for array in outputs.values()]
+        for name, head in _heads(runner.network).items():
+            inputs = {key: tensor.numpy() for key, tensor in head.sample(5).items()}
+            found += model.head(name, inputs)
+            wanted += runner.head(name, inputs)
+    for got, expected in zip(found, wanted, strict=True):
         gap = np.abs(got - expected).max()
         if not gap <= _TOLERANCE * max(np.abs(expected).max(), 1):
             raise ModelError(

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -79,6 +80,11 @@ class Trainer:
             config = peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=names)
             adapted = peft.get_peft_model(encoder, config)  # changes the encoder in place
         encoder.get_input_embeddings().requires_grad_(self.recipe.train_embeddings)
+        if frozen := self.recipe.frozen_layers:
+            for name, weight in encoder.named_parameters():
+                layer = re.search(r"layers?\.(\d+)\.", name)
+                if int(layer[1]) < frozen if layer else "embeddings" in name:
+                    weight.requires_grad_(False)
         return adapted
 
     def _optimiser(self) -> torch.optim.AdamW:

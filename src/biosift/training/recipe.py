@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from biosift.errors import InputError
+from biosift.runtime.tasks import TASKS
 
 RECIPES = Path(__file__).resolve().parents[1] / "recipes"
 
@@ -43,6 +44,7 @@ class Recipe(_Table):
     averaging: Share = 0.0
     lora_rank: Count = 0
     layers: Count = 0  # of the encoder, from the lowest; 0 keeps all
+    frozen_layers: Count = 0  # from the lowest; they and the embeddings are not trained
     train_embeddings: bool = False
     window: Annotated[int, Field(ge=64, multiple_of=4)] = 192
     batch_tokens: Size = 600
@@ -53,12 +55,16 @@ class Recipe(_Table):
 
     def values(self) -> dict[str, Any]:
         """What a model folder records."""
-        return self.model_dump(exclude={"search"})
+        return self.model_dump(mode="json", exclude={"search"})
 
     def to_toml(self) -> str:
-        # JSON's strings, numbers, booleans and arrays are valid TOML.
-        items = self.values().items()
-        return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in items)
+        return "".join(f"{key} = {_toml(value)}\n" for key, value in self.values().items())
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(value[key])}" for key in value) + "}"
+    return json.dumps(value, ensure_ascii=False)  # JSON's other values are valid TOML
 
 
 class TriggerRecipe(Recipe):
@@ -74,6 +80,28 @@ class TriggerRecipe(Recipe):
     word_dropout: Share = 0.0
     min_joined: Size = 5
     unlabelled: Weight = 2.0  # words drawn in each epoch for each annotated one, given teachers
+
+
+class CorpusUse(_Table):
+    """How a corpus is learned from. docs/training.md explains the keys."""
+
+    share: Annotated[float, Field(gt=0, le=1)] = 1.0
+    selective: bool = False
+    focus: bool = False
+    absent: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+
+
+class EventRecipe(TriggerRecipe):
+    crf: Literal[True] = True
+    argument_weight: Weight = 1.0
+    head_dropout: Share = 0.15
+    common_names: bool = False
+    pairs: bool = True
+    corpora: dict[str, CorpusUse] = {}  # by the name of a folder in the corpus's path
+
+    def use(self, corpus: str) -> CorpusUse:
+        return self.corpora.get(corpus, CorpusUse())
 
 
 class PairRecipe(Recipe):
@@ -95,14 +123,6 @@ class SpanRecipe(PairRecipe):
     types: Annotated[list[Literal["factoid", "list"]], Field(min_length=1)] = ["factoid", "list"]
     tagging_weight: Weight = 1.0
     unanswerable: Share = 0.1
-
-
-_CLASSES: dict[str, type[Recipe]] = {
-    "triggers": TriggerRecipe,
-    "ideal": IdealRecipe,
-    "yesno": YesNoRecipe,
-    "spans": SpanRecipe,
-}
 
 
 def load_recipe(
@@ -143,7 +163,7 @@ def parse_change(text: str) -> tuple[str, Any]:
 
 
 def _validate(values: Mapping[str, Any], where: str) -> Recipe:
-    kind = _CLASSES[values["task"]]
+    kind: type[Recipe] = globals()[TASKS[values["task"]].recipe]
     try:
         return kind.model_validate(values)
     except ValidationError as error:

@@ -22,7 +22,7 @@ from biosift.training.card import write_card
 from biosift.training.checkpoint import CHECKPOINT, Checkpoint
 from biosift.training.data import Data, Sources, read_data, task_class, warn_of_parent
 from biosift.training.encoder import Start, load_start
-from biosift.training.export import check_folder, export_graph, write_folder
+from biosift.training.export import check_folder, export_graphs, write_folder
 from biosift.training.loop import Trainer
 from biosift.training.precision import choose_device
 from biosift.training.recipe import Recipe, TriggerRecipe
@@ -50,7 +50,7 @@ def make_task(recipe: Recipe, data: Data) -> Task[Any, Any]:
     for model in _forebears(start, data):
         warn_of_parent(data, model.name, model.trained_on)
     torch.manual_seed(recipe.seed)
-    if data.teachers and isinstance(recipe, TriggerRecipe):
+    if data.teachers and recipe.task == "triggers" and isinstance(recipe, TriggerRecipe):
         return DistillationTask(recipe, start, data)
     return task_class(recipe.task)(recipe, start, data.train)
 
@@ -78,9 +78,9 @@ def train(recipe: Recipe, sources: Sources, output: Path, options: Options) -> F
         if options.overwrite:
             checkpoint.path.unlink(missing_ok=True)
         _log.info("Trying the export, so that it cannot fail after the training.")
-        graph = export_graph(task.network, samples[0])
+        graphs = export_graphs(task.network, samples[0])
         with tempfile.TemporaryDirectory(prefix="biosift-", ignore_cleanup_errors=True) as trial:
-            write_folder(Path(trial), config, graph, task.network, task.vocabulary)
+            write_folder(Path(trial), config, graphs, task.network, task.vocabulary)
             check_folder(Path(trial), runner, samples)
 
         trainer = Trainer(task, device, checkpoint)
@@ -90,7 +90,7 @@ def train(recipe: Recipe, sources: Sources, output: Path, options: Options) -> F
         config = replace(config, settings=fit.settings) if fit else config
         with atomic_file(output / CARD, text=True) as file:
             write_card(file, output.resolve().name, task, data, fit, options.command)
-        write_folder(output, config, graph, task.network, task.vocabulary)
+        write_folder(output, config, graphs, task.network, task.vocabulary)
         check_folder(output, runner, samples)
         checkpoint.path.unlink(missing_ok=True)
     return fit
@@ -133,6 +133,7 @@ def _config(task: Task[Any, Any], data: Data, options: Options) -> Config:
         recipe=task.recipe.values() | {"encoder": parent.name if parent else start.name},
         settings=_carried_settings(task, options),
         splits=task.splits,
+        schema=task.schema,
         trained_on=sorted(
             data.marks["train"].union(*(m.trained_on for m in _forebears(start, data)))
         ),

@@ -46,12 +46,9 @@ class Teacher:
 
     def expectations(self, texts: Sequence[Unlabelled]) -> tuple[Array, Array]:
         """Each word's marginals, [words, tags], and the expected count of each step, [from, to]."""
-        parts = [
-            part for t in texts for part in self._packer.lay_out_words(t.text, t.sentences).parts
-        ]
-        outputs = self._model.run([part.window for part in parts])
+        layouts = [self._packer.lay_out_words(each.text, each.sentences) for each in texts]
         emissions = np.concatenate(
-            [output[part.positions] for part, output in zip(parts, outputs, strict=True)]
+            [each.by_word(self._model.run([part.window for part in each.parts])) for each in layouts]
         )
         emissions = np.where(self._known, emissions[:, self._tags], -np.inf)
         lengths = [len(sentence) for each in texts for sentence in each.sentences]

@@ -45,7 +45,8 @@ def write_thin(folder: ModelFolder, target: Path, megabytes: float) -> float:
     base = Base(folder.config.encoder, file.parent.name, sha256(file), file.stat().st_size, sources)
     target.mkdir(parents=True, exist_ok=True)
     save_file(stored | factors, target / WEIGHTS)
-    shutil.copyfile(folder.path / GRAPH, target / GRAPH)
+    for graph in (GRAPH, *folder.heads.values()):
+        shutil.copyfile(folder.path / graph, target / graph)
     shutil.copymode(target / GRAPH, target / WEIGHTS)
     (target / CONFIG).write_bytes(replace(folder.config, base=base).to_json().encode())
     return kept

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from biosift.events.tags import tag_names
 from biosift.runtime.vocabulary import Vocabulary
 from biosift.training.networks.crf import CRF
-from biosift.training.networks.encoded import Encoded
+from biosift.training.networks.encoded import Encoded, take_rows
+from biosift.text.type_names import common_name
 from biosift.training.recipe import TriggerRecipe
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
@@ -100,18 +101,16 @@ class BioLSL(Encoded):
     @torch.no_grad()
     def inherit(self, tensors: Mapping[str, Tensor], labels: Sequence[str]) -> None:
         """Take a parent's parameters for the labels that have the same name here."""
-        names = {
-            "label": (list(self.labels), list(labels)),
-            "tag": (tag_names(self.labels), tag_names(labels)),
+        ours, theirs = (
+            [" ".join(map(common_name, label.split())) for label in each]
+            for each in (self.labels, labels)
+        )
+        rows = {
+            "label": take_rows(ours, theirs),
+            "tag": take_rows(tag_names(ours), tag_names(theirs)),
         }
         for name, axes in _AXES.items():
-            here, there = [], []
-            for ours, theirs in (names[axis] for axis in axes):
-                shared = [each for each in ours if each in theirs]
-                here.append(torch.tensor([ours.index(each) for each in shared], dtype=torch.long))
-                there.append(
-                    torch.tensor([theirs.index(each) for each in shared], dtype=torch.long)
-                )
+            here, there = ([rows[axis][side] for axis in axes] for side in (0, 1))
             if len(axes) == 2:
                 here[0], there[0] = here[0][:, None], there[0][:, None]
             self.get_parameter(name)[tuple(here)] = tensors[name][tuple(there)]

@@ -18,6 +18,12 @@ class CRF(nn.Module):
         """Equation 10 for each sentence. emissions is [sentences, words, tags]; mask ends them."""
         return (self._log_partition(emissions, mask) - self._score(emissions, tags, mask)).float()
 
+    def partial(self, emissions: Tensor, ruled_out: Tensor, mask: Tensor) -> Tensor:
+        """Equation 10 where any path will do that avoids the `ruled_out` tags of each word."""
+        both = torch.cat([emissions, emissions.masked_fill(ruled_out, -torch.inf)])
+        every, agreeing = self._log_partition(both, mask.repeat(2, 1)).chunk(2)
+        return (every - agreeing).float()
+
     def cross_entropy(
         self, emissions: Tensor, marginals: Tensor, steps: Tensor, mask: Tensor
     ) -> Tensor:

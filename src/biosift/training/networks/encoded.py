@@ -1,14 +1,37 @@
 """What the networks share: an encoder, run in the chosen precision under a float32 head."""
 
 from contextlib import nullcontext
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
 
 
+def take_rows(ours: Sequence[str], theirs: Sequence[str]) -> tuple[Tensor, Tensor]:
+    """Return the places, here and in a parent, of the names that both have."""
+    shared = [(n, theirs.index(name)) for n, name in enumerate(ours) if name in theirs]
+    here, there = torch.tensor(shared, dtype=torch.long).reshape(-1, 2).T
+    return here, there
+
+
+class Head(nn.Module):
+    """A network that reads an encoder's outputs, and is exported as a graph of its own."""
+
+    outputs: ClassVar[tuple[str, ...]]
+
+    def sample(self, size: int) -> dict[str, Tensor]:
+        """Return random inputs, whose open dimensions all grow with `size` and differ."""
+        raise NotImplementedError
+
+
 class Encoded(nn.Module):
-    """Subclasses define `head`. ids, types and mask are [windows, positions]."""
+    """Subclasses define `head`, and `results` too if they have several named `outputs`.
+
+    ids, types and mask are [windows, positions].
+    """
+
+    outputs: ClassVar[tuple[str, ...]] = ("output",)
 
     def __init__(self, encoder: Any) -> None:
         super().__init__()
@@ -42,5 +65,10 @@ class Encoded(nn.Module):
     def head(self, states: Tensor) -> Tensor:
         raise NotImplementedError
 
-    def forward(self, ids: Tensor, types: Tensor, mask: Tensor | None = None) -> Tensor:
-        return self.head(self.encode(ids, types, mask))
+    def results(self, states: Tensor) -> tuple[Tensor, ...]:
+        return (self.head(states),)
+
+    def forward(self, ids: Tensor, types: Tensor, mask: Tensor | None = None) -> Any:
+        """Return the one output, or a tuple of several."""
+        results = self.results(self.encode(ids, types, mask))
+        return results if len(results) > 1 else results[0]

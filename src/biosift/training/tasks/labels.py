@@ -1,5 +1,6 @@
 """From a corpus's annotations to labels and tags, with an account of what tags cannot hold."""
 
+import warnings
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,6 +9,7 @@ from random import Random
 
 from biosift.events.tags import Run, Tags, to_tags
 from biosift.events.windows import Layout
+from biosift.errors import BiosiftWarning
 from biosift.text.document import Document, Entity, Span, Trigger
 from biosift.text.words import split_words
 
@@ -45,7 +47,7 @@ def find_splits(documents: Sequence[Document]) -> dict[str, list[int]]:
 
 
 @dataclass
-class Tagging:
+class TagWriter:
     """Turns annotations into tags. `lost` lists, by cause, those that it could not."""
 
     labels: Sequence[str]
@@ -76,3 +78,13 @@ class Tagging:
                 taken.update(words)
                 runs.append((words.start, words.stop, self.labels.index(label)))
         return to_tags(runs, len(layout.words))
+
+
+def warn_of_lost(lost: Mapping[str, Sequence[str]], total: int, things: str) -> None:
+    for cause, places in lost.items():
+        warnings.warn(
+            f"{len(places):,} of {total:,} {things} cannot be learned, because they "
+            f"{cause}: {', '.join(places[:3])}{', ...' if places[3:] else ''}",
+            BiosiftWarning,
+            stacklevel=2,
+        )

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from biosift.runtime.folder import Settings
 from biosift.runtime.model import Runner
 from biosift.runtime.vocabulary import Window
-from biosift.training.batches import Batch
+from biosift.training.batches import Batch, TorchRunner
 from biosift.training.encoder import Start
 from biosift.training.networks.encoded import Encoded
 
@@ -45,6 +45,7 @@ class Task(ABC, Generic[Item, Target]):
         self.recipe, self.start, self.vocabulary = recipe, start, start.vocabulary
         self.labels: list[str] = []
         self.splits: dict[str, list[int]] = {}
+        self.schema: dict[str, Any] | None = None
         self.auxiliary: nn.Module = nn.Identity()  # trained with the network, and not exported
 
     @staticmethod
@@ -65,7 +66,7 @@ class Task(ABC, Generic[Item, Target]):
     def loss(self, batch: Batch, examples: Sequence[Example[Target]]) -> Tensor: ...
 
     @abstractmethod
-    def fit(self, runner: Runner, dev: Sequence[Item]) -> Fit: ...
+    def fit(self, runner: TorchRunner, dev: Sequence[Item]) -> Fit: ...
 
     def inherit_heads(self) -> None:
         own = self.network.state_dict()

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
@@ -10,11 +10,13 @@ from random import Random
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from biosift.errors import BiosiftWarning, InputError
+from biosift.errors import BiosiftWarning, InputError, option
+from biosift.runtime.folder import Settings
+from biosift.runtime.vocabulary import Vocabulary
 from biosift.evaluation.trigger_scores import TriggerScores, score_triggers
 from biosift.events.tagger import UNFITTED, Tagger, score_features
 from biosift.events.tags import Tags
@@ -28,7 +30,7 @@ from biosift.training.batches import Batch
 from biosift.training.encoder import Start
 from biosift.training.networks.biolsl import BioLSL
 from biosift.training.recipe import TriggerRecipe
-from biosift.training.tasks.labels import Tagging, find_labels, find_splits, types_by_span
+from biosift.training.tasks.labels import TagWriter, find_labels, find_splits, types_by_span, warn_of_lost
 from biosift.training.tasks.task import Example, Fit, Task
 
 _BIASES = np.linspace(-3, 3, 7)
@@ -59,6 +61,49 @@ def by_sentence(lengths: Sequence[int], *tensors: Tensor) -> list[Tensor]:
     return [pad_sequence(list(t.split(list(lengths))), batch_first=True) for t in (*tensors, mask)]
 
 
+def own_tags(tags: Tags, first: int, after: int) -> Tags:
+    """Return a window's share of the tags. Where it starts inside a trigger, that starts anew."""
+    own = tags[first:after].copy()
+    own[0] -= own[0] > 0 and own[0] % 2 == 0
+    return own
+
+
+def ordered_labels(labels: list[str], start: Start) -> list[str]:
+    """Put the labels that the parent has first, in its order."""
+    kept = [each for each in start.parent.labels if each in labels] if start.parent else []
+    return kept + [label for label in labels if label not in kept]
+
+
+def make_packer(
+    vocabulary: Vocabulary, labels: list[str], recipe: TriggerRecipe, splits: dict[str, list[int]]
+) -> Packer:
+    packer = Packer.of(vocabulary, labels, recipe.values(), splits)
+    if packer.room < _LEAST_ROOM:
+        raise InputError(
+            f"A window of {recipe.window} leaves no room for text beside {len(labels)} "
+            f"labels. Use {option('changes', f'window={len(labels) + 128}')}."
+        )
+    return packer
+
+
+def word_states(
+    network: BioLSL,
+    recipe: TriggerRecipe,
+    vocabulary: Vocabulary,
+    batch: Batch,
+    positions: Sequence[NDArray[np.int64]],
+) -> tuple[Tensor, list[Tensor]]:
+    """Return the words' states, [words, width], and each of the network's outputs for them."""
+    ids = batch.ids
+    rows = np.repeat(np.arange(len(positions)), [len(each) for each in positions])
+    columns = np.concatenate(positions)
+    if recipe.word_dropout:
+        hidden = torch.rand(len(rows)).numpy() < recipe.word_dropout
+        ids[rows[hidden], columns[hidden]] = vocabulary.unknown
+    states = network.encode(ids, batch.types, batch.mask)
+    return states[rows, columns], [each[rows, columns] for each in network.results(states)]
+
+
 class TriggerTask(Task[Document, Words]):
     measure = "F1"
     unfitted = UNFITTED
@@ -72,16 +117,8 @@ class TriggerTask(Task[Document, Words]):
                 "The training documents have no triggers. A trigger is a T line that an E line "
                 "uses, or whose type is under [events] in brat's annotation.conf."
             )
-        if start.parent and start.heads:  # the parent's labels keep their order
-            kept = [label for label in start.parent.labels if label in self.labels]
-            self.labels = kept + [label for label in self.labels if label not in kept]
-        self.splits = find_splits(items)
-        self.packer = Packer.of(self.vocabulary, self.labels, recipe.values(), self.splits)
-        if self.packer.room < _LEAST_ROOM:
-            raise InputError(
-                f"A window of {recipe.window} leaves no room for text beside {len(self.labels)} "
-                f"labels. Use --set window={len(self.labels) + 128}."
-            )
+        self.labels, self.splits = ordered_labels(self.labels, start), find_splits(items)
+        self.packer = make_packer(self.vocabulary, self.labels, recipe, self.splits)
         self.network = BioLSL(start.encoder, self.vocabulary, self.labels, recipe)
         if start.parent and start.heads:
             self.network.inherit(start.heads, start.parent.labels)
@@ -89,20 +126,14 @@ class TriggerTask(Task[Document, Words]):
         triggers = Counter(trigger.type for each in items for trigger in each.triggers)
         entities = Counter(entity.type for each in items for entity in each.entities)
         tagging, entity_tagging = (
-            Tagging(self.labels, triggers),
-            Tagging(sorted(entities), entities),
+            TagWriter(self.labels, triggers),
+            TagWriter(sorted(entities), entities),
         )
         self.auxiliary = nn.Linear(self.network.width, 2 * len(entities) + 1)
         self._examples = [
             example for each in items for example in self._tag(each, tagging, entity_tagging)
         ]
-        for cause, places in tagging.lost.items():
-            warnings.warn(
-                f"{len(places):,} of {triggers.total():,} triggers cannot be learned, because they "
-                f"{cause}: {', '.join(places[:3])}{', ...' if places[3:] else ''}",
-                BiosiftWarning,
-                stacklevel=2,
-            )
+        warn_of_lost(tagging.lost, triggers.total(), "triggers")
 
     @staticmethod
     def read(paths: Sequence[Path], recipe: TriggerRecipe, encoding: str) -> list[Document]:
@@ -117,7 +148,7 @@ class TriggerTask(Task[Document, Words]):
         return [self.packer.lay_out(document.text, sentences) for sentences in groups]
 
     def _tag(
-        self, document: Document, tagging: Tagging, entity_tagging: Tagging
+        self, document: Document, tagging: TagWriter, entity_tagging: TagWriter
     ) -> Iterator[Example[Words]]:
         triggers, entities = types_by_span(document.triggers), types_by_span(document.entities)
         for layout in self._layouts(document):
@@ -125,8 +156,7 @@ class TriggerTask(Task[Document, Words]):
             entity_tags = entity_tagging.tags(document.id, entities, layout)
             for part, edges in sentence_edges(layout):
                 first, after = edges[0], edges[-1]
-                own = tags[first:after].copy()
-                own[0] -= own[0] > 0 and own[0] % 2 == 0  # a long sentence was cut in a trigger
+                own = own_tags(tags, first, after)
                 lengths = [right - left for left, right in pairwise(edges)]
                 named = entity_tags[first:after] if entities else None
                 yield Example([part.window], Words(part.positions, lengths, own, named))
@@ -143,14 +173,8 @@ class TriggerTask(Task[Document, Words]):
         self, batch: Batch, positions: Sequence[NDArray[np.int64]]
     ) -> tuple[Tensor, Tensor]:
         """The words' states, [words, width], and their emissions, [words, tags]."""
-        ids = batch.ids
-        rows = np.repeat(np.arange(len(positions)), [len(each) for each in positions])
-        columns = np.concatenate(positions)
-        if self.recipe.word_dropout:
-            hidden = torch.rand(len(rows)).numpy() < self.recipe.word_dropout
-            ids[rows[hidden], columns[hidden]] = self.vocabulary.unknown
-        states = self.network.encode(ids, batch.types, batch.mask)
-        return states[rows, columns], self.network.head(states)[rows, columns]
+        found = word_states(self.network, self.recipe, self.vocabulary, batch, positions)
+        return found[0], found[1][0]
 
     def _annotated_loss(
         self, states: Tensor, emissions: Tensor, targets: Sequence[Words]
@@ -184,23 +208,41 @@ class TriggerTask(Task[Document, Words]):
         outputs = [list(islice(flat, len(layout.parts))) for _, layout in layouts]
         transitions = self.network.crf.transitions.detach().cpu().numpy()
 
-        def score(bias: float) -> TriggerScores:
-            tagger = Tagger(self.labels, transitions, UNFITTED | {"outside_bias": bias})
+        def score(settings: Settings) -> tuple[float, list[float], list[float]]:
+            tagger = Tagger(self.labels, transitions, settings)
             predicted = (
                 replace(each, triggers=tuple(tagger.triggers(each.text, layout, output)))
                 for (each, layout), output in zip(layouts, outputs, strict=True)
             )
-            return score_triggers(gold, predicted)
+            return outcome(score_triggers(gold, predicted))
 
-        # The top of a parabola, because on a small set the best single value is mostly noise.
-        curve = np.polynomial.Polynomial.fit(_BIASES, [score(bias).f1 for bias in _BIASES], 2)
-        bias = max(np.linspace(-2, 2, 17).tolist(), key=lambda x: (curve(x), -abs(x)))
-        scores = score(bias)
-        right = [trigger.score or 0 for each in scores.comparisons for trigger in each.correct]
-        wrong = [trigger.score or 0 for each in scores.comparisons for trigger in each.spurious]
-        calibration = Logistic.fit(
-            score_features(right + wrong),
-            [1] * len(right) + [0] * len(wrong),
-            prior=UNFITTED["calibration"],
-        )
-        return Fit(scores.f1, {"outside_bias": bias, "calibration": calibration.weights})
+        return fit_tagger(score)
+
+
+def outcome(scores: TriggerScores) -> tuple[float, list[float], list[float]]:
+    """Return the F1, and the scores of the right and of the wrong predictions."""
+    right = [trigger.score or 0 for each in scores.comparisons for trigger in each.correct]
+    wrong = [trigger.score or 0 for each in scores.comparisons for trigger in each.spurious]
+    return scores.f1, right, wrong
+
+
+def best_of(score: Callable[[float], float], tried: ArrayLike, allowed: ArrayLike) -> float:
+    """The top of a parabola, because on a small set the best single value is mostly noise."""
+    values, choices = np.asarray(tried).tolist(), np.asarray(allowed).tolist()
+    curve = np.polynomial.Polynomial.fit(values, [score(value) for value in values], 2)
+    middle = choices[len(choices) // 2]
+    return float(max(choices, key=lambda x: (curve(x), -abs(x - middle))))
+
+
+def fit_tagger(score: Callable[[Settings], tuple[float, list[float], list[float]]]) -> Fit:
+    """Choose a tagger's bias for the best F1, and then calibrate its scores."""
+    bias = best_of(
+        lambda value: score(UNFITTED | {"outside_bias": value})[0], _BIASES, np.linspace(-2, 2, 17)
+    )
+    f1, right, wrong = score(UNFITTED | {"outside_bias": bias})
+    calibration = Logistic.fit(
+        score_features(right + wrong),
+        [1] * len(right) + [0] * len(wrong),
+        prior=UNFITTED["calibration"],
+    )
+    return Fit(f1, {"outside_bias": bias, "calibration": calibration.weights})
