@@ -48,3 +48,28 @@ def choose_snippets(data: Path, target: Path) -> None:
 
 def _words(text: str) -> list[str]:
     return [text[start:end].lower() for start, end in split_words(text)]
+
+
+def slice_for_general(data: Path, target: Path) -> None:
+    """Write what `general` holds out: PC's scored slice, and development slices of four corpora.
+
+    Its parent has seen all of CG and GENIA, so neither can give a slice.
+    """
+    pc = data / "events/pc/train"
+    stems = sorted({file.stem for file in pc.glob("*.txt")}, key=lambda s: int(s.split("-")[-1]))
+    _copy(pc, stems[-50:], target / "scored/pc")
+    _copy(pc, Random(0).sample(stems[:-50], 32), target / "dev/pc")
+    for corpus, count in (("drugprot", 60), ("chemprot", 60)):
+        train = data / "relations" / corpus / "train"
+        stems = sorted(file.stem for file in train.glob("*.txt"))
+        _copy(train, Random(0).sample(stems, count), target / "dev" / corpus)
+    records = (data / "entities/biored/train.pubtator").read_text("utf-8").strip().split("\n\n")
+    held = "\n\n".join(Random(0).sample(records, 30)) + "\n\n"
+    (target / "dev/biored.pubtator").write_text(held, encoding="utf-8")
+
+
+def _copy(source: Path, stems: list[str], target: Path) -> None:
+    target.mkdir(parents=True, exist_ok=True)
+    for stem in stems:
+        for file in source.glob(f"{stem}.*"):
+            shutil.copyfile(file, target / file.name)

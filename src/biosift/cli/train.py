@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,9 +24,7 @@ def _task(name: str) -> str:
     return name
 
 
-TaskName = Annotated[
-    str, typer.Argument(metavar="TASK", help=f"{', '.join(TASKS)}.", parser=_task)
-]
+TaskName = Annotated[str, typer.Argument(metavar="TASK", help=f"{', '.join(TASKS)}.", parser=_task)]
 DataPaths = Annotated[
     list[Path],
     typer.Argument(

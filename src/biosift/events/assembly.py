@@ -70,7 +70,9 @@ def _acyclic(candidates: Candidates) -> dict[int, list[Verdict]]:
     below: defaultdict[int, set[int]] = defaultdict(set)
     by_trigger = defaultdict(list)
     for verdict in sorted(candidates.verdicts, key=lambda each: -each.chance):
-        nested = {m.node for m in verdict.frame.members if isinstance(candidates.marks[m.node], Trigger)}
+        nested = {
+            m.node for m in verdict.frame.members if isinstance(candidates.marks[m.node], Trigger)
+        }
         reached, waiting = set(nested), list(nested)
         while waiting:
             waiting += (new := below[waiting.pop()] - reached)
@@ -136,7 +138,9 @@ def annotated(
             )
             events.append(event)
         relations += (
-            Relation(marks[number, a].id, effect, marks[number, b].id, None, effect, score=round(p, 4))
+            Relation(
+                marks[number, a].id, effect, marks[number, b].id, None, effect, score=round(p, 4)
+            )
             for a, effect, b, p in candidates.pairs
             if (number, a) in marks and (number, b) in marks
         )

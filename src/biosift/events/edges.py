@@ -70,6 +70,10 @@ def readings(
         if is_trigger or len(near):
             others[node] = near
 
+    def ends(of: Indices, anchors: Indices) -> tuple[Indices, Indices]:
+        """The columns of nodes' first and last words, in the rows of `anchors`."""
+        return first[of] - left[anchors], np.minimum(last[of], right[anchors] - 1) - left[anchors]
+
     sizes = (right - left + 1).tolist()  # with one position of padding
     for group in _groups(sorted(others, key=sizes.__getitem__), sizes):
         anchors, width = np.array(group), sizes[group[-1]]
@@ -79,18 +83,13 @@ def readings(
         words = np.where(is_word, words, bounds[-1])
         row = np.repeat(np.arange(len(group)), [len(others[node]) for node in group])
         a, b = anchors[row], np.concatenate([others[node] for node in group])
-        origin = np.arange(len(group)) * width - left[anchors]  # of a row, in the flat reading
-
-        def ends(of: Indices, at: Indices, within: Indices) -> tuple[Indices, Indices]:
-            return at + first[of], at + np.minimum(last[of], right[within] - 1)
-
         gap = np.where(first[b] > last[a], first[b] - last[a], np.minimum(last[b] - first[a], 0))
         between = np.minimum(np.abs(rank[a] - rank[b]) - 1, COUNTS - 1)
         inputs = {
             "nodes": nodes,
             "context": np.stack([words, marked[words], bucket(away) * is_word], 2),
-            "anchors": np.stack([anchors, *ends(anchors, origin, anchors)], 1),
-            "edges": np.stack([row, b, *ends(b, origin[row], a), bucket(gap), between], 1),
+            "anchors": np.stack([np.arange(len(group)), anchors, *ends(anchors, anchors)], 1),
+            "edges": np.stack([row, b, *ends(b, a), bucket(gap), between], 1),
         }
         if not len(row):  # a graph takes no empty input, so this edge is scored and then ignored
             inputs["edges"] = np.zeros((1, 6), dtype=np.int64)

@@ -83,7 +83,9 @@ def propose(
             clues.append(_clues(chosen, rest))
     inputs = {
         "members": np.concatenate([np.zeros((1, 2), dtype=np.int64), found]),
-        "member_clues": np.pad(np.stack([odds, np.log(odds / (1 - odds)) / 5], 1), ((1, 0), (0, 0))),
+        "member_clues": np.pad(
+            np.stack([odds, np.log(odds / (1 - odds)) / 5], 1), ((1, 0), (0, 0))
+        ),
         "owners": np.array(owners, dtype=np.int64),
         "inside": np.array(inside, dtype=np.int64),
         "outside": np.array(outside, dtype=np.int64),

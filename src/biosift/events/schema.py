@@ -52,7 +52,9 @@ class Schema:
         names = np.array(self.types)
         for type, roles in self.arguments.items():
             for role, others in roles.items():
-                table[self.event_number(type), :, self.outcomes.index(role)] = np.isin(names, others)
+                table[self.event_number(type), :, self.outcomes.index(role)] = np.isin(
+                    names, others
+                )
         for type, others in self.pairs.items():
             table[self.types.index(type), :, -len(SIGNS) :] = np.isin(names, others)[:, None]
         return table

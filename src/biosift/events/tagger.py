@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from biosift.events.decoding import Lattice
 from biosift.events.tags import to_runs
 from biosift.events.windows import Layout

@@ -97,7 +97,9 @@ class ModelFolder:
         return hashlib.sha256("".join(map(sha256, self._files())).encode()).hexdigest()[:16]
 
     def _files(self) -> list[Path]:
-        names = [CONFIG, GRAPH, WEIGHTS, *self.heads.values()] + ([] if self.config.base else [TOKENIZER])
+        names = [CONFIG, GRAPH, WEIGHTS, *self.heads.values()] + (
+            [] if self.config.base else [TOKENIZER]
+        )
         return [self.path / name for name in names]
 
 

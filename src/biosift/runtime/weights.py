@@ -62,6 +62,8 @@ def _changed(tensor: NDArray[Any], name: str, stored: Mapping[str, NDArray[Any]]
 def _load(path: Path, prefix: str = "") -> dict[str, NDArray[Any]]:
     try:
         with safe_open(path, framework="numpy") as file:
-            return {name: file.get_tensor(name) for name in list(file.keys()) if name.startswith(prefix)}
+            return {
+                name: file.get_tensor(name) for name in list(file.keys()) if name.startswith(prefix)
+            }
     except SafetensorError as error:
         raise ModelError(f"{path} is damaged ({error}). Copy the model folder again.") from None

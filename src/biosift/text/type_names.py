@@ -6,10 +6,12 @@ from biosift.text.annotations import Effect
 
 # What the links of ChemProt and DrugProt say that their first argument does to their second.
 _LINKS: dict[Effect, str] = {
-    "increases": "increases CPR3 CPR5 ACTIVATOR INDIRECT-UPREGULATOR AGONIST AGONIST-ACTIVATOR",
-    "decreases": "decreases CPR4 CPR6 INHIBITOR INDIRECT-DOWNREGULATOR ANTAGONIST AGONIST-INHIBITOR",
+    "increases": "CPR3 CPR5 ACTIVATOR INDIRECT-UPREGULATOR AGONIST AGONIST-ACTIVATOR",
+    "decreases": "CPR4 CPR6 INHIBITOR INDIRECT-DOWNREGULATOR ANTAGONIST AGONIST-INHIBITOR",
 }
-LINK_EFFECTS = {type: effect for effect, types in _LINKS.items() for type in types.split()}
+LINK_EFFECTS = {
+    type: effect for effect, types in _LINKS.items() for type in (effect, *types.split())
+}
 
 _SAME = {
     "Gene_or_gene_product": "Protein Gene GeneOrGeneProduct FamilyName GENE GENE-Y GENE-N",

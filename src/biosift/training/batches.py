@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from typing import Any
 from torch import Tensor
 
 from biosift.runtime.vocabulary import Vocabulary, Window

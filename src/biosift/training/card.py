@@ -8,7 +8,6 @@ from biosift.training.data import Data
 from biosift.training.tasks.task import Fit, Task
 
 
-
 def write_card(
     file: TextIO, name: str, task: Task[Any, Any], data: Data, fit: Fit | None, command: str
 ) -> None:

@@ -5,6 +5,7 @@ import tempfile
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -12,7 +13,6 @@ import torch
 from safetensors.torch import save
 from torch import Tensor
 from torch.export import Dim
-from typing import Any
 
 from biosift.errors import ModelError
 from biosift.files.atomic import atomic_file

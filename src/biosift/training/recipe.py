@@ -97,7 +97,7 @@ class EventRecipe(TriggerRecipe):
     argument_weight: Weight = 1.0
     head_dropout: Share = 0.15
     common_names: bool = False
-    pairs: bool = True
+    pairs: bool = False
     corpora: dict[str, CorpusUse] = {}  # by the name of a folder in the corpus's path
 
     def use(self, corpus: str) -> CorpusUse:

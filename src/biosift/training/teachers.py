@@ -48,7 +48,10 @@ class Teacher:
         """Each word's marginals, [words, tags], and the expected count of each step, [from, to]."""
         layouts = [self._packer.lay_out_words(each.text, each.sentences) for each in texts]
         emissions = np.concatenate(
-            [each.by_word(self._model.run([part.window for part in each.parts])) for each in layouts]
+            [
+                each.by_word(self._model.run([part.window for part in each.parts]))
+                for each in layouts
+            ]
         )
         emissions = np.where(self._known, emissions[:, self._tags], -np.inf)
         lengths = [len(sentence) for each in texts for sentence in each.sentences]

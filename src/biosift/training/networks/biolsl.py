@@ -9,9 +9,9 @@ from torch import Tensor, nn
 
 from biosift.events.tags import tag_names
 from biosift.runtime.vocabulary import Vocabulary
+from biosift.text.type_names import common_name
 from biosift.training.networks.crf import CRF
 from biosift.training.networks.encoded import Encoded, take_rows
-from biosift.text.type_names import common_name
 from biosift.training.recipe import TriggerRecipe
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {

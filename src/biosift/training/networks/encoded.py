@@ -1,7 +1,7 @@
 """What the networks share: an encoder, run in the chosen precision under a float32 head."""
 
-from contextlib import nullcontext
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, ClassVar
 
 import torch

@@ -65,17 +65,22 @@ class Arguments(Head):
             nn.functional.embedding(context[..., 0], words[:, :_WORD])
             + self.word_types(context[..., 1])
             + self.places(context[..., 2])
-            + self.anchor_types(kinds[anchors[:, 0]])[:, None]
+            + self.anchor_types(kinds[anchors[:, 1]])[:, None]
         )
         read = self.reader(marked * is_word)[0]  # [anchors, width, 2 * _READER]
-        whole, flat = (read + 2 * is_word - 2).amax(1), read.reshape(-1, 2 * _READER)
+        whole = (read + 2 * is_word - 2).amax(1)
 
-        own = (flat[anchors[:, 1]] + flat[anchors[:, 2]]) / 2
-        anchor = relu(self.anchor(self.dropout(torch.cat([own, whole, spans[anchors[:, 0]]], 1))))
+        def described(rows: Tensor) -> Tensor:
+            """Each row starts with an anchor's row, a node, and its first and last columns."""
+            at = rows[:, 0]
+            return torch.cat(
+                [(read[at, rows[:, 2]] + read[at, rows[:, 3]]) / 2, spans[rows[:, 1]]], 1
+            )
+
+        anchor = relu(self.anchor(self.dropout(torch.cat([described(anchors), whole], 1))))
         row, other = edges[:, 0], edges[:, 1]
-        there = (flat[edges[:, 2]] + flat[edges[:, 3]]) / 2
-        fit = as_anchor[anchors[:, 0]][row] * as_argument[other]
-        hidden = self.edge(self.dropout(torch.cat([there, spans[other], fit, anchor[row]], 1)))
+        fit = as_anchor[anchors[:, 1]][row] * as_argument[other]
+        hidden = self.edge(self.dropout(torch.cat([described(edges), fit, anchor[row]], 1)))
         hidden = relu(hidden + self.distances(edges[:, 4]) + self.counts(edges[:, 5]))
         edge = relu(self.narrow(self.dropout(hidden)))  # [edges, _EDGE]
         return self.outcome(edge), edge, anchor
@@ -85,7 +90,7 @@ class Arguments(Head):
             "words": torch.randn(size, _WORD + _SPAN),
             "nodes": torch.randint(1, (size + 1, 3)),
             "context": torch.randint(2, (size + 2, size + 3, 3)),
-            "anchors": torch.randint(2, (size + 2, 3)),
+            "anchors": torch.randint(2, (size + 2, 4)),
             "edges": torch.randint(2, (size + 4, 6)),
         }
 

@@ -1,17 +1,17 @@
 """Corpora that each label only some things, read under one set of type names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from biosift.events.frames import MOST_ARGUMENTS
-from biosift.events.relations import from_events
-from biosift.events.schema import SIGNS, Schema
+from biosift.events.relations import from_events, unturned
+from biosift.events.schema import Schema
 from biosift.files.folders import ANNOTATION_SUFFIXES, walk
 from biosift.formats.readers import read
 from biosift.formats.readers.standoff import read_corpus
-from biosift.text.annotations import Effect, Entity, Event
+from biosift.text.annotations import Effect, Entity, Event, Mark
 from biosift.text.document import Document
 from biosift.text.type_names import LINK_EFFECTS, common_name
 from biosift.training.recipe import CorpusUse, EventRecipe
@@ -38,7 +38,8 @@ class Coverage:
     agent_types: frozenset[str]  # of its links
 
     @classmethod
-    def of(cls, documents: Sequence[Document], use: CorpusUse) -> "Coverage":
+    def of(cls, documents: Sequence[Document], use: CorpusUse | None = None) -> "Coverage":
+        use = use or CorpusUse()
         entities = {each.type for document in documents for each in document.entities}
         events = {each.type for document in documents for each in document.triggers}
         agents = {a.type for document in documents for a, _, _ in linked_effects(document)}
@@ -103,10 +104,7 @@ def stated_effects(document: Document) -> list[tuple[Entity, Effect, Entity]]:
     for relation in from_events(document) if document.events else ():
         agent, target = entities.get(relation.agent), entities.get(relation.target)
         if agent and target and not relation.negated and _is_pair(agent, target):
-            effect = relation.effect
-            if relation.perturbation == "loss" and effect in SIGNS:
-                effect = SIGNS[1 - SIGNS.index(effect)]
-            found.append((agent, effect, target))
+            found.append((agent, unturned(relation), target))
     return found
 
 
@@ -123,11 +121,14 @@ def derive_schema(documents: Iterable[Document], parent: Schema | None, pairs: b
     for document in documents:
         entity_types.update(entity.type for entity in document.entities)
         sites.update(entity.type for entity in document.entities if entity.site)
-        index = {each.id: each for each in (*document.entities, *document.events)}
+        index: dict[str, Mark | Event] = {
+            each.id: each for each in (*document.entities, *document.triggers, *document.events)
+        }
         for trigger in document.triggers:
             signatures.setdefault(trigger.type, set())
         for event in document.events:
-            _note(event, index, arguments[event.type], signatures.setdefault(event.type, set()))
+            type = index[event.trigger].type
+            _note(event, index, arguments[type], signatures[type])
         for agent, _, target in linked_effects(document) + stated_effects(document) * pairs:
             targets[agent.type].add(target.type)
     if parent and not signatures:
@@ -147,7 +148,7 @@ def derive_schema(documents: Iterable[Document], parent: Schema | None, pairs: b
 
 def _note(
     event: Event,
-    index: dict[str, Entity | Event],
+    index: Mapping[str, Mark | Event],
     roles: defaultdict[str, set[str]],
     signatures: set[tuple[str, ...]],
 ) -> None:

@@ -21,6 +21,7 @@ from biosift.training.tasks.task import Example
 from biosift.training.tasks.triggers import own_tags, sentence_edges
 
 UNKNOWN = -1  # an edge's outcome, where the corpus does not say
+_FAR = "an argument in another sentence, or beyond the window"
 Arguments = frozenset[tuple[str, int]]
 
 
@@ -132,6 +133,3 @@ class ExampleMaker:
                     known = outcome(effect) if effect in SIGNS else UNKNOWN
                     edges[numbers[agent.id], numbers[target.id]] = known
         return edges, frames
-
-
-_FAR = "an argument in another sentence, or beyond the window"

@@ -19,13 +19,13 @@ from biosift.events import frames
 from biosift.events.assembly import UNFITTED
 from biosift.events.edges import Indices, probabilities, readings
 from biosift.events.schema import Schema
-from biosift.events.tags import event_types, tag_names
 from biosift.training.batches import Batch, TorchRunner
 from biosift.training.encoder import Start
 from biosift.training.networks.events import EventNetwork
 from biosift.training.recipe import EventRecipe
 from biosift.training.tasks.corpora import Annotated, Coverage, derive_schema, read_annotated
 from biosift.training.tasks.event_examples import UNKNOWN, ExampleMaker, Gold
+from biosift.training.tasks.event_settings import fit_settings
 from biosift.training.tasks.labels import TagWriter, find_labels, find_splits, warn_of_lost
 from biosift.training.tasks.task import Example, Fit, Task
 from biosift.training.tasks.triggers import by_sentence, make_packer, ordered_labels, word_states
@@ -74,7 +74,7 @@ class EventTask(Task[Annotated, Gold]):
         counts = Counter(trigger.type for each in documents for trigger in each.triggers)
         maker = ExampleMaker(self._schema, self.packer, TagWriter(self.labels, counts))
         self._examples = {
-            coverage: [one for each in by_corpus[name] for one in maker.examples(each, coverage)]
+            name: [one for each in by_corpus[name] for one in maker.examples(each, coverage)]
             for name, coverage in self.coverage.items()
         }
         warn_of_lost(maker.tag_writer.lost, counts.total(), "triggers")
@@ -92,8 +92,8 @@ class EventTask(Task[Annotated, Gold]):
     def examples(self, random: Random) -> list[Example[Gold]]:
         return [
             example
-            for coverage, all in self._examples.items()
-            for example in random.sample(all, round(coverage.use.share * len(all)))
+            for name, all in self._examples.items()
+            for example in random.sample(all, round(self.recipe.use(name).share * len(all)))
         ]
 
     def loss(self, batch: Batch, examples: Sequence[Example[Gold]]) -> Tensor:
@@ -127,7 +127,10 @@ class EventTask(Task[Annotated, Gold]):
 
     def _possible(self, gold: Gold, layer: int) -> NDArray[np.bool_]:
         """[words, tags]: what agrees with the annotations, for triggers (0) or entities (1)."""
-        tags, open_tags = (gold.tags, gold.entity_tags)[layer], self._open_tags(gold.coverage)[layer]
+        tags, open_tags = (
+            (gold.tags, gold.entity_tags)[layer],
+            self._open_tags(gold.coverage)[layer],
+        )
         return np.where(tags[:, None] > 0, tags[:, None] == np.arange(len(open_tags)), open_tags)
 
     def _trigger_loss(
@@ -222,8 +225,6 @@ class EventTask(Task[Annotated, Gold]):
         return table, np.array(agents, dtype=bool), silent, outcomes, events
 
     def fit(self, runner: TorchRunner, dev: Sequence[Annotated]) -> Fit:
-        from biosift.training.tasks.event_settings import fit_settings
-
         transitions = self.network.crf.transitions.detach().cpu().numpy()
         return fit_settings(
             runner, dev, self.coverage, self.packer, self.labels, transitions, self._schema

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from biosift.errors import BiosiftWarning
 from biosift.events.tags import Run, Tags, to_tags
 from biosift.events.windows import Layout
-from biosift.errors import BiosiftWarning
 from biosift.text.document import Document, Entity, Span, Trigger
 from biosift.text.words import split_words
 

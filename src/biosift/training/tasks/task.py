@@ -10,7 +10,6 @@ from typing import Any, ClassVar, Generic, TypeVar
 from torch import Tensor, nn
 
 from biosift.runtime.folder import Settings
-from biosift.runtime.model import Runner
 from biosift.runtime.vocabulary import Window
 from biosift.training.batches import Batch, TorchRunner
 from biosift.training.encoder import Start

@@ -1,6 +1,5 @@
 """Training BioLSL on standoff corpora."""
 
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,15 +13,15 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from biosift.errors import BiosiftWarning, InputError, option
-from biosift.runtime.folder import Settings
-from biosift.runtime.vocabulary import Vocabulary
+from biosift.errors import InputError, option
 from biosift.evaluation.trigger_scores import TriggerScores, score_triggers
 from biosift.events.tagger import UNFITTED, Tagger, score_features
 from biosift.events.tags import Tags
 from biosift.events.windows import Layout, Packer, Part, passages
 from biosift.formats.readers.standoff import read_corpus
+from biosift.runtime.folder import Settings
 from biosift.runtime.model import Runner
+from biosift.runtime.vocabulary import Vocabulary
 from biosift.statistics.calibration import Logistic
 from biosift.text.document import Document
 from biosift.text.sentences import split_sentences
@@ -30,7 +29,13 @@ from biosift.training.batches import Batch
 from biosift.training.encoder import Start
 from biosift.training.networks.biolsl import BioLSL
 from biosift.training.recipe import TriggerRecipe
-from biosift.training.tasks.labels import TagWriter, find_labels, find_splits, types_by_span, warn_of_lost
+from biosift.training.tasks.labels import (
+    TagWriter,
+    find_labels,
+    find_splits,
+    types_by_span,
+    warn_of_lost,
+)
 from biosift.training.tasks.task import Example, Fit, Task
 
 _BIASES = np.linspace(-3, 3, 7)
