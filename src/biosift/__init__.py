@@ -4,6 +4,7 @@ The names in `__all__` are the public API. Each is imported on first use.
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -23,8 +24,13 @@ if TYPE_CHECKING:
     from biosift.text.annotations import Relation as Relation
     from biosift.text.document import Document as Document
     from biosift.text.document import Trigger as Trigger
+    from biosift.training.api import train as train
 
     __version__: str
+
+# ONNX Runtime reads this on its first import. Without it, it stores a device id and reports to its
+# maker. Every path, a worker's too, passes through here first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _HOMES = {
     "Answer": "answers.answer",
@@ -40,6 +46,7 @@ _HOMES = {
     "Reply": "library.reply",
     "Trigger": "text.document",
     "TriggerDetector": "events.detector",
+    "train": "training.api",
     "read": "formats.readers",
     "relations": "events.relations.finding",
     "write": "formats.writers.results",

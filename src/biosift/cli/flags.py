@@ -24,4 +24,6 @@ def _flag(name: str, value: str | None) -> str:
     if value == "False":
         return f"--no-{dashed}"
     flag = _FLAGS.get(name, f"--{dashed}")
+    if value and value.startswith("{"):  # as in {'window': 256}
+        value = value.strip("{}").replace("'", "").replace(": ", "=")
     return flag if value in (None, "True") else f"{flag} {value}"

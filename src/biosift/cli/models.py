@@ -9,13 +9,6 @@ from biosift.cli.options import Device
 
 command = typer.Typer(help="List the bundled models, or download them for use with no network.")
 
-_USES = {
-    "ideal": "ideal answers",
-    "rerank": "ranks passages for ask",
-    "spans": "factoid and list answers",
-    "yesno": "yes/no answers",
-}
-
 
 @command.callback(invoke_without_command=True)
 def show(context: typer.Context) -> None:
@@ -25,10 +18,12 @@ def show(context: typer.Context) -> None:
     from biosift.files.cache import cache_folder
     from biosift.runtime.folder import BUNDLED, ModelFolder, bundled_names
     from biosift.runtime.model import is_prepared
+    from biosift.runtime.tasks import TASKS
 
     rows = [("NAME", "USE", "BASE ENCODER", "DOWNLOAD", "READY")]
     for folder in map(ModelFolder.open, bundled_names()):
-        use = _USES.get(folder.name, f"triggers, {len(event_types(folder.labels))} types")
+        types = f", {len(event_types(folder.labels))} types" if folder.labels else ""
+        use = TASKS[folder.task].purpose + types
         size = f"{folder.config.base.size / 1e6:.0f} MB" if folder.config.base else "none"
         ready = "yes" if is_prepared(folder) else "no"
         rows.append((folder.name, use, folder.config.encoder, size, ready))
@@ -49,6 +44,7 @@ def download(
 ) -> None:
     """Fill the cache (BIOSIFT_CACHE), which then works with no network, and read-only."""
     from biosift.files.cache import cache_folder, entry_path
+    from biosift.names import lexicon
     from biosift.runtime.folder import ModelFolder, bundled_names
     from biosift.runtime.hardware import offers_cuda
     from biosift.runtime.model import prepare
@@ -62,4 +58,6 @@ def download(
         if device == "cuda" or offers_cuda(device):
             prepare(folder, "fp16")
         note(f"{folder.name} is ready.")
+    if any(folder.heads for folder in folders):
+        lexicon.bundled()
     note(f"The cache is {cache_folder()}.")

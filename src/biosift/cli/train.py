@@ -2,20 +2,18 @@
 
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from biosift.cli.console import note
+from biosift.cli.flags import with_flags
 from biosift.cli.options import Device, Threads
-from biosift.errors import MissingExtraError
+from biosift.errors import InputError
+from biosift.files.decoding import DEFAULT_ENCODING
 from biosift.runtime.tasks import TASKS
-
-if TYPE_CHECKING:
-    from biosift.training.recipe import Recipe
 
 
 def _task(name: str) -> str:
@@ -28,7 +26,8 @@ TaskName = Annotated[str, typer.Argument(metavar="TASK", help=f"{', '.join(TASKS
 DataPaths = Annotated[
     list[Path],
     typer.Argument(
-        metavar="DATA...", help="Standoff or brat folders; or BioASQ, NLI or SQuAD files."
+        metavar="DATA...",
+        help="Standoff or brat folders, PubTator or BioC files; or BioASQ, NLI or SQuAD files.",
     ),
 ]
 Encoder = Annotated[
@@ -45,24 +44,25 @@ Epochs = Annotated[int | None, typer.Option(min=0, help="Passes over the data.")
 Seed = Annotated[int | None, typer.Option(min=0, help="Fixes every random choice.")]
 Exclude = Annotated[
     list[Path] | None,
-    typer.Option(metavar="DATA", help="Do not train on anything that is also in this data."),
+    typer.Option(metavar="DATA...", help="Do not train on anything that is also in this data."),
 ]
 Encoding = Annotated[str, typer.Option(help="The data's text encoding.", show_default="UTF-8")]
 
 
-@contextmanager
-def train_extra() -> Iterator[None]:
+def _change(text: str) -> tuple[str, Any]:
+    """Read `key=value`, where the value is TOML or a bare word."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set {text}: write a key and its value, as in --set epochs=3.")
+    key = key.strip().lower().replace("-", "_")
     try:
-        yield
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("train", error.name) from None
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key, value.strip()
 
 
-def chosen_recipe(task: str, name: str | None, changes: Sequence[str], **flags: Any) -> "Recipe":
-    from biosift.training.recipe import load_recipe, parse_change
-
-    given = {key: value for key, value in flags.items() if value is not None}
-    return load_recipe(task, name, dict(map(parse_change, changes)) | given)
+def parsed(changes: list[str] | None) -> dict[str, Any]:
+    return dict(map(_change, changes or ()))
 
 
 def command(
@@ -71,7 +71,9 @@ def command(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     dev: Annotated[
         list[Path] | None,
-        typer.Option(metavar="DATA", help="Data for early stopping, thresholds and calibration."),
+        typer.Option(
+            metavar="DATA...", help="Data for early stopping, thresholds and calibration."
+        ),
     ] = None,
     dev_fraction: Annotated[
         float, typer.Option(min=0, max=0.9, help="Hold out this share of DATA as --dev.")
@@ -94,32 +96,44 @@ def command(
     ] = None,
     unlabelled: Annotated[
         list[Path] | None,
-        typer.Option(metavar="INPUT", help="Text for --teacher, in any format that biosift reads."),
+        typer.Option(
+            metavar="INPUT...", help="Text for --teacher, in any format that biosift reads."
+        ),
     ] = None,
     overwrite: Annotated[
         bool,
         typer.Option("--overwrite", help="Replace a model or an unfinished run in the folder."),
     ] = False,
-    encoding: Encoding = "utf-8-sig",
+    encoding: Encoding = DEFAULT_ENCODING,
     threads: Threads = None,
     device: Device = "auto",
 ) -> None:
     """Train a model. If it is interrupted, the same command continues it."""
-    if sum(map(bool, (dev, dev_fraction, settings_from))) > 1:
-        raise typer.BadParameter("Give one of --dev, --dev-fraction and --settings-from.")
-    if bool(teacher) != bool(unlabelled) or (teacher and task != "triggers"):
-        raise typer.BadParameter("--teacher and --unlabelled go together, in `train triggers`.")
-    chosen = chosen_recipe(task, recipe, changes or [], encoder=encoder, epochs=epochs, seed=seed)
-    with train_extra():
-        from biosift.training.data import Sources, task_class
-        from biosift.training.run import Options, train
+    from biosift.training.api import ConflictError, train
 
-        sources = Sources(
-            data, dev or (), dev_fraction, exclude or (), encoding, teacher or (), unlabelled or ()
+    try:
+        score = train(
+            task,
+            data,
+            output=output,
+            dev=dev or (),
+            dev_fraction=dev_fraction,
+            encoder=encoder,
+            recipe=recipe,
+            epochs=epochs,
+            seed=seed,
+            changes=parsed(changes),
+            exclude=exclude or (),
+            settings_from=settings_from,
+            teacher=teacher or (),
+            unlabelled=unlabelled or (),
+            overwrite=overwrite,
+            encoding=encoding,
+            threads=threads,
+            device=device,
+            command=shlex.join(["biosift", *sys.argv[1:]]),
         )
-        typed = shlex.join(["biosift", *sys.argv[1:]])
-        fit = train(
-            chosen, sources, output, Options(device, threads, overwrite, settings_from, typed)
-        )
-    score = f", with a development {task_class(task).measure} of {fit.score:.4f}" if fit else ""
-    note(f"Wrote {output}{score}.")
+    except ConflictError as error:
+        raise typer.BadParameter(with_flags(str(error))) from None
+    result = "" if score is None else f", with a development {TASKS[task].measure} of {score:.4f}"
+    note(f"Wrote {output}{result}.")

@@ -8,12 +8,16 @@ import typer
 from biosift.cli import train
 from biosift.cli.console import note
 from biosift.cli.options import Device, Threads
+from biosift.files.decoding import DEFAULT_ENCODING
+from biosift.runtime.tasks import TASKS
 
 
 def command(
     task: train.TaskName,
     data: train.DataPaths,
-    dev: Annotated[list[Path], typer.Option(metavar="DATA", help="Data that scores each trial.")],
+    dev: Annotated[
+        list[Path], typer.Option(metavar="DATA...", help="Data that scores each trial.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The study's folder.")],
     trials: Annotated[int, typer.Option(min=1, help="Trials in all, earlier ones included.")] = 20,
     encoder: train.Encoder = None,
@@ -22,22 +26,28 @@ def command(
     seed: train.Seed = None,
     changes: train.Changes = None,
     exclude: train.Exclude = None,
-    encoding: train.Encoding = "utf-8-sig",
+    encoding: train.Encoding = DEFAULT_ENCODING,
     threads: Threads = None,
     device: Device = "auto",
 ) -> None:
     """Search a recipe's settings. If it is interrupted, the same command continues it."""
-    chosen = train.chosen_recipe(
-        task, recipe, changes or [], encoder=encoder, epochs=epochs, seed=seed
-    )
-    with train.train_extra():
-        from biosift.training.data import Sources, task_class
-        from biosift.training.run import Options
-        from biosift.training.tune import BEST, describe, tune
+    from biosift.training.api import tune
 
-        sources = Sources(data, dev, exclude=exclude or (), encoding=encoding)
-        best = tune(chosen, sources, output, trials, Options(device, threads))
-    note(
-        f"Best development {task_class(task).measure}: {best.score:.4f} ({describe(best.values)})."
+    best = tune(
+        task,
+        data,
+        dev=dev,
+        output=output,
+        trials=trials,
+        encoder=encoder,
+        recipe=recipe,
+        epochs=epochs,
+        seed=seed,
+        changes=train.parsed(changes),
+        exclude=exclude or (),
+        encoding=encoding,
+        threads=threads,
+        device=device,
     )
-    note(f"Train with it by passing --recipe {output / BEST}")
+    note(f"Best development {TASKS[task].measure}: {best.score:.4f} ({best}).")
+    note(f"Train with it by passing --recipe {best.recipe}")

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from biosift.errors import ModelError
+from biosift.errors import ModelError, option
 from biosift.runtime.hub import Base, model_snapshot, sha256
 from biosift.runtime.tasks import TASKS, can_do
 
@@ -67,7 +67,7 @@ class ModelFolder:
         if task and not can_do(folder.task, task):
             raise ModelError(
                 f"{model} is a model for {folder.task}, and this needs one for {task}. "
-                "`biosift models` lists the bundled ones."
+                f"The bundled models are {', '.join(bundled_names())}."
             )
         for file in folder._files():
             if not file.is_file():
@@ -126,14 +126,14 @@ def _read_config(path: Path) -> Config:
     if not file.is_file():
         raise ModelError(
             f"{path} is not a model: it has no {CONFIG}. If its training was interrupted, "
-            "run the same `biosift train` command again."
+            "repeat that training, which then continues."
         )
     try:
-        values = json.loads(file.read_text(encoding="utf-8-sig"))
+        values = json.loads(file.read_bytes())
         if "format" not in values:
             raise ModelError(
-                f"{path} is not a biosift model. If it is an encoder, make a model from it with "
-                "`biosift train --encoder`."
+                f"{path} is not a biosift model. If it is an encoder, make a model from it by "
+                f"training with it as {option('encoder')}."
             )
         if values["format"] not in range(1, FORMAT + 1):
             raise ModelError(

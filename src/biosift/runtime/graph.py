@@ -1,7 +1,6 @@
 """Turn a model folder into a network that ONNX Runtime can load: fill, fold and quantise."""
 
 import logging
-import tempfile
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +11,7 @@ from google.protobuf.message import DecodeError
 from onnx import numpy_helper
 
 from biosift.errors import ModelError
+from biosift.files.scratch import scratch_folder
 from biosift.runtime.folder import GRAPH, TOKENIZER, ModelFolder
 from biosift.runtime.tasks import TASKS
 from biosift.runtime.weights import Floats, merged_tensors, own_tensors, tokenizer_json
@@ -60,7 +60,7 @@ def _fill(folder: ModelFolder, file: str, tensors: dict[str, Floats]) -> onnx.Mo
 
 def _folded(folder: ModelFolder) -> onnx.ModelProto:
     """The quantiser sees a weight only once its transposition has been folded into it."""
-    with tempfile.TemporaryDirectory(prefix="biosift-") as scratch:
+    with scratch_folder() as scratch:
         filled = Path(scratch, "filled.onnx")  # on disk, it is one copy fewer in memory
         onnx.save(_fill(folder, GRAPH, merged_tensors(folder)), filled)
         options = onnxruntime.SessionOptions()
@@ -97,7 +97,7 @@ def _quantise(model: onnx.ModelProto) -> onnx.ModelProto:
     quiet = logging.NullHandler()
     logging.root.addHandler(quiet)
     try:
-        with tempfile.TemporaryDirectory(prefix="biosift-") as scratch:
+        with scratch_folder() as scratch:
             quantize_dynamic(
                 model,
                 Path(scratch, "int8.onnx"),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, get_args
 
-from biosift.errors import InputError, ModelError
+from biosift.errors import InputError, ModelError, option
 
 Device = Literal["auto", "cpu", "cuda"]
 
@@ -49,7 +49,7 @@ def offers_cuda(device: Device) -> bool:
     if _is_installed("onnxruntime-gpu"):
         raise ModelError(
             "The CPU package onnxruntime is masking onnxruntime-gpu. "
-            f"Run {CUDA_INSTALL}; or pass --device cpu."
+            f"Run {CUDA_INSTALL}; or pass {option('device', 'cpu')}."
         )
     if device == "cuda":
         raise ModelError(f"This ONNX Runtime has no CUDA support. Run {CUDA_INSTALL}.")

@@ -8,6 +8,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
@@ -28,6 +29,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _log = logging.getLogger(__name__)
+onnxruntime.disable_telemetry_events()  # for a program that imported it before biosift
 _BUILD = 2  # raise it when graph.build writes something different
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
@@ -70,33 +72,38 @@ def _key(folder: ModelFolder, precision: str) -> str:
 
 class Model:
     def __init__(self, built: Path, *, threads: int | None = None, provider: str = _CPU) -> None:
-        self.threads = thread_count(threads)
+        self.threads, self._built = thread_count(threads), built
+        self._session = self._open("model", provider)
+        self._head = cache(self._open)  # a run that needs no head never loads one
+        try:
+            self.vocabulary = Vocabulary((built / TOKENIZER).read_text(encoding="utf-8"))
+        except (OSError, ValueError, ModelError) as error:
+            raise self._damaged(error) from None
+        self._outputs = [output.name for output in self._session.get_outputs()]
+        self.on_cuda = _CUDA in self._session.get_providers()
+
+    def _open(self, graph: str, provider: str = _CPU) -> Any:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
         options.enable_mem_pattern = False  # it would keep a plan for every length
-        onnxruntime.disable_telemetry_events()
         try:
-            self._session = onnxruntime.InferenceSession(
-                built / "model.onnx",
+            session = onnxruntime.InferenceSession(
+                self._built / f"{graph}.onnx",
                 options,
                 [provider],
                 # On a CPU this fused kernel takes several times as long as its two parts.
                 disabled_optimizers=["SkipLayerNormFusion"] if provider == _CPU else [],
             )
-            self._heads = {
-                file.stem: onnxruntime.InferenceSession(file, options, [_CPU])
-                for file in built.glob("*.onnx")
-                if file.stem != "model"
-            }
-            self.vocabulary = Vocabulary((built / TOKENIZER).read_text(encoding="utf-8"))
         except Exception as error:  # ONNX Runtime's errors have no common base
-            raise ModelError(
-                f"The prepared model in {built} does not load ({str(error)[:200]}). "
-                "Delete that folder, and it will be prepared again."
-            ) from None
-        self._session.disable_fallback()
-        self._outputs = [output.name for output in self._session.get_outputs()]
-        self.on_cuda = _CUDA in self._session.get_providers()
+            raise self._damaged(error) from None
+        session.disable_fallback()
+        return session
+
+    def _damaged(self, error: Exception) -> ModelError:
+        return ModelError(
+            f"The prepared model in {self._built} does not load ({str(error)[:200]}). "
+            "Delete that folder, and it will be prepared again."
+        )
 
     @classmethod
     def load(
@@ -124,7 +131,7 @@ class Model:
         return self.outputs(window)[self._outputs[0]]
 
     def head(self, name: str, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
-        arrays: list[Floats] = self._heads[name].run(None, inputs)
+        arrays: list[Floats] = self._head(name).run(None, inputs)
         return arrays
 
     def run(self, windows: Sequence[Window]) -> list[Floats]:

@@ -11,6 +11,7 @@ class TaskRow:
     trainer: str  # its class in training/tasks/NAME.py
     recipe: str  # its class in training/recipe.py
     loader: str = "AutoModel"  # a class of Transformers, which may load the checkpoint's own head
+    measure: str = "F1"
     heads: tuple[str, ...] = ()  # further graphs, which read the encoder's outputs
     serves: tuple[str, ...] = ()  # other tasks that such a model can do
     in_blocks: bool = False  # quantise in blocks, which is slower and flips fewer close calls
@@ -39,6 +40,7 @@ TASKS = {
         "IdealTask",
         "IdealRecipe",
         _CLASSIFIER,
+        "ROUGE-SU4 F1",
     ),
     "yesno": TaskRow(
         "yes/no answers",
@@ -47,6 +49,7 @@ TASKS = {
         "YesNoTask",
         "YesNoRecipe",
         _CLASSIFIER,
+        "macro F1",
         in_blocks=True,
     ),
     "spans": TaskRow(
@@ -56,6 +59,7 @@ TASKS = {
         "SpanTask",
         "SpanRecipe",
         "AutoModelForQuestionAnswering",
+        "mean of factoid MRR and list F1",
     ),
 }
 

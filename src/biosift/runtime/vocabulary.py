@@ -1,6 +1,5 @@
 """Text as an encoder's pieces, and pairs of sequences as its input."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,9 +9,9 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from biosift.errors import ModelError
+from biosift.files.decoding import repaired
 from biosift.text.document import Span
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD_PIECES = 16  # a longer word is a nucleotide sequence or the like, and its start describes it
 _WORD_CHARACTERS = 100
 
@@ -65,7 +64,7 @@ class Vocabulary:
         self.unknown = next((id for id in unknown if id is not None), ids[-1])
 
     def pieces(self, text: str) -> Pieces:
-        found = self._tokenizer.encode(_SURROGATE.sub("\ufffd", text), add_special_tokens=False)
+        found = self._tokenizer.encode(repaired(text), add_special_tokens=False)
         return Pieces(found.ids, found.offsets)
 
     def _word(self, word: str) -> tuple[int, ...]:

@@ -26,7 +26,7 @@ def write_card(
         )
     if fit:
         rows["Score"] = (
-            f"{task.measure} {fit.score:.3f} on the {len(data.dev):,} development {items}, "
+            f"{TASKS[kind].measure} {fit.score:.3f} on the {len(data.dev):,} development {items}, "
             "which also chose the epoch and the thresholds"
         )
     if task.labels:

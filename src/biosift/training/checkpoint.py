@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
 from biosift.files.atomic import atomic_file
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -44,15 +44,13 @@ class Checkpoint:
             for name, tensor in members.items()
         }
         metadata = {"format": _FORMAT, "key": self.key, "position": json.dumps(asdict(position))}
-        for draft in self.path.parent.glob(".*.draft"):  # left by a kill during a save
-            draft.unlink()
         with atomic_file(self.path) as file:
             file.write(save(tensors, metadata))
 
     def load(self) -> tuple[Position, Groups] | None:
         if not self.path.is_file():
             return None
-        fix = "Repeat that command to continue it, or pass --overwrite to start again."
+        fix = f"Repeat that run to continue it, or pass {option('overwrite', True)} to start again."
         try:
             with safe_open(self.path, framework="pt") as file:
                 metadata = file.metadata() or {}
@@ -66,5 +64,7 @@ class Checkpoint:
                     group, _, name = key.partition("/")
                     groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
         except SafetensorError as error:
-            raise InputError(f"{self.path} is damaged ({error}). Pass --overwrite.") from None
+            raise InputError(
+                f"{self.path} is damaged ({error}). Pass {option('overwrite', True)}."
+            ) from None
         return Position(**json.loads(metadata["position"])), groups

@@ -9,7 +9,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from biosift.errors import BiosiftWarning, InputError
+from biosift.errors import BiosiftWarning, InputError, option
+from biosift.files.decoding import DEFAULT_ENCODING
 from biosift.formats import readers as reading
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.tasks import TASKS
@@ -32,7 +33,7 @@ class Sources:
     dev: Sequence[Path] = ()
     dev_fraction: float = 0.0
     exclude: Sequence[Path] = ()
-    encoding: str = "utf-8-sig"
+    encoding: str = DEFAULT_ENCODING
     teachers: Sequence[str] = ()
     unlabelled: Sequence[Path] = ()
 
@@ -86,7 +87,8 @@ def read_data(recipe: Recipe, sources: Sources) -> Data:
         raise InputError(
             f"The development set overlaps the training set in {len(shared):,} of its "
             f"{len(dev):,} items, such as {shared[0]}, so its score would mislead. Remove them, "
-            "or give the development set to --exclude too, which drops them from training."
+            f"or give the development set to {option('exclude')} too, which drops them from "
+            "training."
         )
     groups = {"train": seen, "dev": marks(*dev), "excluded": excluded}
     teachers = [ModelFolder.open(name, recipe.task) for name in sources.teachers]
@@ -103,7 +105,7 @@ def _unlabelled(sources: Sources, annotated: set[str]) -> list[Document]:
     if sources.unlabelled and not documents:
         raise InputError(
             f"{', '.join(map(str, sources.unlabelled))}: there is no text here that is not in the "
-            "annotated or excluded data. Give --unlabelled other documents."
+            f"annotated or excluded data. Give {option('unlabelled')} other documents."
         )
     return documents
 

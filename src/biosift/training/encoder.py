@@ -17,7 +17,7 @@ from biosift.runtime.hub import hub_folder
 from biosift.runtime.tasks import TASKS, can_do
 from biosift.runtime.vocabulary import Vocabulary
 from biosift.runtime.weights import merged_tensors, tokenizer_json
-from biosift.training.recipe import Recipe
+from biosift.training.recipe import Recipe, set_to
 
 _log = logging.getLogger(__name__)
 
@@ -55,7 +55,9 @@ def load_start(recipe: Recipe) -> Start:
     # The tokeniser's own limit is often missing. RoBERTa keeps two positions for padding.
     limit = start.encoder.config.max_position_embeddings - 2
     if recipe.window > limit + 2 * (start.encoder.config.model_type in ("bert", "distilbert")):
-        raise InputError(f"{name} cannot read {recipe.window} positions. Use --set window={limit}.")
+        raise InputError(
+            f"{name} cannot read {recipe.window} positions. Use {set_to('window', limit)}."
+        )
     return start
 
 

@@ -1,7 +1,6 @@
 """From a torch network to a whole model folder, checked by reloading it as prediction does."""
 
 import logging
-import tempfile
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +15,7 @@ from torch.export import Dim
 
 from biosift.errors import ModelError
 from biosift.files.atomic import atomic_file
+from biosift.files.scratch import scratch_folder
 from biosift.runtime.folder import CONFIG, GRAPH, TOKENIZER, WEIGHTS, Config, ModelFolder
 from biosift.runtime.graph import build
 from biosift.runtime.model import Model
@@ -98,9 +98,9 @@ def write_folder(
 
 def check_folder(path: Path, runner: TorchRunner, samples: Sequence[Window]) -> None:
     """Raise ModelError unless the folder, loaded without torch, computes what torch does."""
-    with tempfile.TemporaryDirectory(prefix="biosift-", ignore_cleanup_errors=True) as scratch:
-        build(ModelFolder.open(path), "fp32", Path(scratch))
-        model = Model(Path(scratch), threads=1)
+    with scratch_folder() as scratch:
+        build(ModelFolder.open(path), "fp32", scratch)
+        model = Model(scratch, threads=1)
         found = [array for window in samples for array in model.outputs(window).values()]
         wanted = [array for outputs in runner.outputs(samples) for array in outputs.values()]
         for name, head in _heads(runner.network).items():

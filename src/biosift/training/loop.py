@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from biosift.errors import DivergenceError, InputError
 from biosift.progress import progress
+from biosift.runtime.tasks import TASKS
 from biosift.training.batches import TorchRunner, collate, shuffled_batches
 from biosift.training.checkpoint import Checkpoint, Position
 from biosift.training.precision import DTYPES, choose_precision, keep_freed_memory
@@ -55,7 +56,7 @@ class Trainer:
             began = time.monotonic()
             line = f"Epoch {at.epoch + 1} of {self.recipe.epochs}: loss {self._epoch():.4f}"
             if dev:
-                line += f", development {self.task.measure} {self._validate(dev):.4f}"
+                line += f", development {TASKS[self.recipe.task].measure} {self._validate(dev):.4f}"
             at.epoch, at.step = at.epoch + 1, 0
             self._save()
             _log.info("%s (%.0f s)", line, time.monotonic() - began)

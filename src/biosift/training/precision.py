@@ -6,8 +6,9 @@ import time
 
 import torch
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
 from biosift.runtime.hardware import Device, check_device
+from biosift.training.recipe import set_to
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
@@ -21,14 +22,14 @@ def choose_device(device: Device) -> torch.device:
     if device == "cuda":
         raise InputError(
             "torch sees no CUDA device. Check the driver with nvidia-smi, and install a CUDA "
-            "build of torch; or pass --device cpu."
+            f"build of torch; or pass {option('device', 'cpu')}."
         )
     return torch.device("cpu")
 
 
 def choose_precision(asked: str, device: torch.device) -> str:
     if asked == "fp16" and device.type == "cpu":
-        raise InputError("fp16 training needs a CUDA device. Use --set precision=auto.")
+        raise InputError(f"fp16 training needs a CUDA device. Use {set_to('precision', 'auto')}.")
     if asked != "auto":
         return asked
     if device.type == "cuda":  # before Ampere, as on a T4, bf16 is only emulated

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
+from biosift.files.decoding import decoded
 from biosift.runtime.tasks import TASKS
 
 RECIPES = Path(__file__).resolve().parents[1] / "recipes"
@@ -150,16 +151,9 @@ def changed(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
     return _validate(recipe.model_dump() | dict(changes), "The recipe")
 
 
-def parse_change(text: str) -> tuple[str, Any]:
-    """Read `key=value`, where the value is TOML or a bare word."""
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise InputError(f"--set {text}: write a key and its value, as in --set epochs=3.")
-    key = key.strip().lower().replace("-", "_")
-    try:
-        return key, tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
-        return key, value.strip()
+def set_to(key: str, value: object) -> str:
+    """Name a change of the recipe in a message."""
+    return option("changes", {key: value})
 
 
 def _validate(values: Mapping[str, Any], where: str) -> Recipe:
@@ -179,6 +173,6 @@ def _validate(values: Mapping[str, Any], where: str) -> Recipe:
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
+        return tomllib.loads(decoded(file.read_bytes()))
+    except (ValueError, InputError) as error:
         raise InputError(f"{file} is not TOML in UTF-8: {error}. Correct it.") from None

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,8 +12,9 @@ from typing import Any
 import torch
 from filelock import FileLock, Timeout
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
 from biosift.files.atomic import atomic_file
+from biosift.files.scratch import scratch_folder
 from biosift.runtime.folder import CARD, CONFIG, Config, ModelFolder, Settings, is_model
 from biosift.runtime.hardware import Device, thread_count
 from biosift.training.batches import TorchRunner
@@ -79,9 +79,9 @@ def train(recipe: Recipe, sources: Sources, output: Path, options: Options) -> F
             checkpoint.path.unlink(missing_ok=True)
         _log.info("Trying the export, so that it cannot fail after the training.")
         graphs = export_graphs(task.network, samples[0])
-        with tempfile.TemporaryDirectory(prefix="biosift-", ignore_cleanup_errors=True) as trial:
-            write_folder(Path(trial), config, graphs, task.network, task.vocabulary)
-            check_folder(Path(trial), runner, samples)
+        with scratch_folder() as trial:
+            write_folder(trial, config, graphs, task.network, task.vocabulary)
+            check_folder(trial, runner, samples)
 
         trainer = Trainer(task, device, checkpoint)
         sizes = len(data.train), len(data.dev), device.type, trainer.precision
@@ -110,16 +110,23 @@ def sole_writer(output: Path) -> Iterator[None]:
 
 def _check_output(output: Path, recipe: Recipe, overwrite: bool) -> None:
     if output.exists() and not output.is_dir():
-        raise InputError(f"{output} is a file. Give -o a folder.")
+        raise InputError(f"{output} is a file. Give {option('output')} a folder.")
     if output.resolve() == Path(recipe.encoder).resolve():
-        raise InputError(f"{output} is the model that this run starts from. Choose another -o.")
+        raise InputError(
+            f"{output} is the model that this run starts from. Choose another {option('output')}."
+        )
     if (output / CHECKPOINT).is_file():
         return
     if is_model(output):
         if not overwrite:
-            raise InputError(f"{output} holds a model. Choose another -o, or pass --overwrite.")
+            raise InputError(
+                f"{output} holds a model. Choose another {option('output')}, or "
+                f"pass {option('overwrite', True)}."
+            )
     elif (output / CONFIG).exists() or any(output.glob("[!.]*")):
-        raise InputError(f"{output} holds other files. Give -o a new or empty folder.")
+        raise InputError(
+            f"{output} holds other files. Give {option('output')} a new or empty folder."
+        )
 
 
 def _config(task: Task[Any, Any], data: Data, options: Options) -> Config:

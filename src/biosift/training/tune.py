@@ -13,7 +13,7 @@ import optuna
 import torch
 from optuna.trial import TrialState
 
-from biosift.errors import DivergenceError, InputError
+from biosift.errors import DivergenceError, InputError, option
 from biosift.files.atomic import atomic_file
 from biosift.runtime.hardware import thread_count
 from biosift.training.checkpoint import Checkpoint
@@ -35,6 +35,10 @@ _FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
 class Best:
     score: float
     values: dict[str, Any]
+    recipe: Path
+
+    def __str__(self) -> str:
+        return describe(self.values)
 
 
 def tune(recipe: Recipe, sources: Sources, output: Path, trials: int, options: Options) -> Best:
@@ -43,7 +47,9 @@ def tune(recipe: Recipe, sources: Sources, output: Path, trials: int, options: O
     torch.set_num_threads(thread_count(options.threads))
     _check_space(recipe)
     if output.is_file() or (not (output / STUDY).exists() and any(output.glob("[!.]*"))):
-        raise InputError(f"{output} holds other files. Give -o a new or empty folder.")
+        raise InputError(
+            f"{output} holds other files. Give {option('output')} a new or empty folder."
+        )
     data = read_data(recipe, sources)
     with sole_writer(output), _study(output, _key(recipe, data)) as study:
         for killed in study.get_trials(states=[TrialState.RUNNING]):
@@ -102,7 +108,7 @@ def _study(output: Path, key: str) -> Iterator[optuna.Study]:
         storage = optuna.storages.RDBStorage(address)
     except DatabaseError as error:
         raise InputError(
-            f"{output / STUDY} is damaged ({error.orig}). Choose another -o."
+            f"{output / STUDY} is damaged ({error.orig}). Choose another {option('output')}."
         ) from None
     try:
         study = optuna.create_study(
@@ -119,7 +125,7 @@ def _study(output: Path, key: str) -> Iterator[optuna.Study]:
         if study.user_attrs["study"]["key"] != key:
             raise InputError(
                 f"{output} holds a study with other data or another recipe. Repeat that command "
-                "to continue it, or choose another -o."
+                f"to continue it, or choose another {option('output')}."
             )
         yield study
     finally:
@@ -170,4 +176,4 @@ def _write(study: optuna.Study, recipe: Recipe, output: Path) -> Best | None:
         file.write(dot_plot("Development score of each trial", points))
     with atomic_file(output / BEST, text=True) as file:
         file.write(changed(recipe, study.best_params).to_toml())
-    return Best(study.best_value, study.best_params)
+    return Best(study.best_value, study.best_params, output / BEST)

@@ -35,7 +35,6 @@ _MODIFIER_WEIGHT = 2.0
 
 
 class EventTask(Task[Annotated, Gold]):
-    measure = "F1"
     unfitted = UNFITTED
     network: EventNetwork
 

@@ -40,7 +40,6 @@ Scores = list[float]  # one for each window
 
 
 class IdealTask(QuestionTask[Scores]):
-    measure = "ROUGE-SU4 F1"
     unfitted = UNFITTED
     network: PairScorer
 

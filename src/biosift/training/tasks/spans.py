@@ -39,7 +39,6 @@ class Answers:
 
 
 class SpanTask(QuestionTask[Answers]):
-    measure = "mean of factoid MRR and list F1"
     unfitted = UNFITTED
     network: SpanScorer
 

@@ -36,7 +36,6 @@ class Fit:
 
 
 class Task(ABC, Generic[Item, Target]):
-    measure: ClassVar[str]
     unfitted: ClassVar[Settings]
     network: Encoded
 

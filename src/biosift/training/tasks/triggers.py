@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from biosift.errors import InputError, option
+from biosift.errors import InputError
 from biosift.evaluation.trigger_scores import TriggerScores, score_triggers
 from biosift.events.tagger import UNFITTED, Tagger, score_features
 from biosift.events.tags import Tags
@@ -28,7 +28,7 @@ from biosift.text.sentences import split_sentences
 from biosift.training.batches import Batch
 from biosift.training.encoder import Start
 from biosift.training.networks.biolsl import BioLSL
-from biosift.training.recipe import TriggerRecipe
+from biosift.training.recipe import TriggerRecipe, set_to
 from biosift.training.tasks.labels import (
     TagWriter,
     find_labels,
@@ -86,7 +86,7 @@ def make_packer(
     if packer.room < _LEAST_ROOM:
         raise InputError(
             f"A window of {recipe.window} leaves no room for text beside {len(labels)} "
-            f"labels. Use {option('changes', f'window={len(labels) + 128}')}."
+            f"labels. Use {set_to('window', len(labels) + 128)}."
         )
     return packer
 
@@ -110,7 +110,6 @@ def word_states(
 
 
 class TriggerTask(Task[Document, Words]):
-    measure = "F1"
     unfitted = UNFITTED
     network: BioLSL
 

@@ -24,7 +24,6 @@ _NLI_SCALE = 0.4  # an NLI model is far surer of a statement than it should be o
 
 
 class YesNoTask(QuestionTask[bool]):
-    measure = "macro F1"
     unfitted = UNFITTED
     network: PairScorer
 
