@@ -9,7 +9,6 @@ from pathlib import Path
 
 from biosift.answers.bioasq.questions import read_question_files
 from biosift.answers.models.rerank import Reranker
-from biosift.library.indexing import index
 from biosift.library.library import Library
 from biosift.library.retrieval import candidates
 from biosift.library.store import schema
@@ -42,7 +41,7 @@ def snippet_library(folder, work):
     work.mkdir(parents=True, exist_ok=True)
     library, documents = Library.open(work / "bioasq.db", create=True), snippet_documents(folder)
     if library.summary().documents != len(documents):
-        index(library, documents, triggers=False)
+        library.add(documents, triggers=False)
     return library, documents
 
 
@@ -53,11 +52,11 @@ def relevant(question):
 @contextmanager
 def without(library, documents):
     """The library with these documents deleted. They are put back afterwards."""
-    index(library, [Document(each.id, "", deleted=True) for each in documents], triggers=False)
+    library.add([Document(each.id, "", deleted=True) for each in documents], triggers=False)
     try:
         yield
     finally:
-        index(library, documents, triggers=False)
+        library.add(documents, triggers=False)
 
 
 def pool(library, question, weights=None):

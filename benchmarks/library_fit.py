@@ -21,7 +21,6 @@ from library_collection import (
     without,
 )
 
-from biosift.library.indexing import index
 from biosift.library.library import Library
 from biosift.library.retrieval import weights as package
 from biosift.library.retrieval.keywords import keywords
@@ -86,9 +85,9 @@ def fit_verdict(name, present, absent):
 def small_pools(question, own, near, generator, weights):
     """The nearest misses as a library of their own, with and without one relevant document."""
     with Library.temporary() as library:
-        index(library, near[: SMALL - 1], triggers=False)
+        library.add(near[: SMALL - 1], triggers=False)
         absent = pool(library, question, weights)
-        index(library, [generator.choice(own)], triggers=False)
+        library.add([generator.choice(own)], triggers=False)
         return pool(library, question, weights), absent
 
 

@@ -14,7 +14,6 @@ from itertools import count, islice
 from library_collection import chosen_questions, relevant, scoring_parser, snippet_documents
 
 from biosift.library.asking import Asker
-from biosift.library.indexing import index
 from biosift.library.library import Library
 from biosift.text.document import Document
 from biosift.text.sentences import split_sentences
@@ -40,7 +39,7 @@ def main(arguments):
         library = libraries[size] = Library.open(arguments.work / name, create=True)
         if library.summary().documents < size:
             start = time.perf_counter()
-            changes = index(library, islice(collection(documents, questions), size), triggers=False)
+            changes = library.add(islice(collection(documents, questions), size), triggers=False)
             megabytes, seconds = library.path.stat().st_size / 1e6, time.perf_counter() - start
             print(f"indexed {changes.added:,} documents in {seconds:.0f} s: {megabytes:.0f} MB")
 

@@ -1,9 +1,9 @@
 import pytest
 
 from biosift.formats.parsing.article import Article, abstract_of
-from biosift.library.indexing import index
 from biosift.library.library import Library
 from biosift.text.document import Document, Trigger
+from biosift.text.provenance import Provenance
 from biosift.text.sentences import split_sentences
 
 _TYPES = {
@@ -40,6 +40,7 @@ def tagged():
             document.id,
             text,
             meta={**document.meta, "model": {"name": "words", "identity": identity}},
+            provenance=Provenance("words", identity),
             sentences=tuple(split_sentences(text)),
             triggers=tuple(
                 Trigger(text.index(word), text.index(word) + len(word), word, _TYPES[word], 0.5)
@@ -63,5 +64,5 @@ def empty(tmp_path):
 
 @pytest.fixture
 def library(empty, papers, tagged):
-    index(empty, map(tagged, papers))
+    empty.add(map(tagged, papers))
     return empty

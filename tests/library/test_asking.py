@@ -9,7 +9,6 @@ import pytest
 
 from biosift.cli.reply_text import show
 from biosift.library.asking import Asker
-from biosift.library.indexing import index
 from biosift.library.reply import Citation, Reply
 from biosift.library.retrieval import candidates
 from biosift.library.retrieval.keywords import keywords
@@ -95,7 +94,7 @@ def test_threads_may_share_an_asker_and_a_library(library, asker):
 @pytest.mark.parametrize("filler", ["The kinase was stored. ", "stored kinase "])
 def test_the_answer_is_found_deep_in_a_long_text(empty, filler):
     text = f"{filler * 3000}Velotinib is a kinase inhibitor{filler[-2:]} {filler * 3000}"
-    index(empty, [Document("book", text)], triggers=False)
+    empty.add([Document("book", text)], triggers=False)
     with schema.reading(empty.path) as connection:
         [book] = candidates.find(connection, QUESTION).candidates
     best = book.passages[0]
@@ -105,7 +104,7 @@ def test_the_answer_is_found_deep_in_a_long_text(empty, filler):
 
 def test_a_word_too_common_to_search_for_still_decides_the_order(empty, monkeypatch):
     texts = [*["Aspirin works."] * 3, "Aspirin, cancer.", *["Cancer."] * 6, *["Other."] * 20]
-    index(empty, (Document(f"d{n}", text) for n, text in enumerate(texts)), triggers=False)
+    empty.add((Document(f"d{n}", text) for n, text in enumerate(texts)), triggers=False)
     monkeypatch.setattr(candidates, "DEPTH", 1)
     monkeypatch.setattr(candidates, "_POSTINGS", 5)
     with schema.reading(empty.path) as connection:

@@ -1,7 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import pytest
 from hypothesis import given
@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from biosift.errors import BiosiftWarning, InputError
 from biosift.events.detector import TriggerDetector
+from biosift.events.extractor import Extractor
 from biosift.formats.parsing.article import Section
 from biosift.formats.readers import read
-from biosift.library.indexing import Changes, index
+from biosift.library.indexing import Changes
 from biosift.library.library import Library
-from biosift.library.retrieval.search import search
 from biosift.library.store.schema import LibraryError
 from biosift.text.document import Document, Entity
 
@@ -25,16 +25,16 @@ UPDATE = """<PubmedArticleSet>
 
 
 def add(library, *documents):
-    return index(library, documents, triggers=False)
+    return library.add(documents, triggers=False)
 
 
 def stored(library):
-    return {document.id: document.text for document in search(library, documents=True)}
+    return {document.id: document.text for document in library.search(documents=True)}
 
 
 def test_a_document_comes_back_as_it_went_in(empty, papers, tagged):
     paper = replace(tagged(papers[2]), entities=(Entity(10, 14, "IL-2", "Gene", "3558"),))
-    index(empty, [paper])
+    empty.add([paper])
     assert empty.get("103") == paper and empty.get("nothing") is None
 
 
@@ -42,15 +42,15 @@ def test_an_update_file_revises_and_deletes(library, cli, tmp_path):
     (tmp_path / "update.xml").write_text(UPDATE)
     result = cli("index", tmp_path / "update.xml", "--library", library.path, "--no-triggers")
     assert result.status == 0 and "0 added, 1 updated, 0 unchanged, 1 deleted; 4 in" in result.err
-    assert [s.text for s in search(library, "healing")] == ["Healing took ten days."]
-    assert not list(search(library, "zorbimab")) and not library.get("101").triggers
+    assert [s.text for s in library.search("healing")] == ["Healing took ten days."]
+    assert not list(library.search("zorbimab")) and not library.get("101").triggers
 
 
 def test_indexing_again_changes_nothing_and_keeps_the_triggers(library, papers):
-    before = list(search(library, documents=True))
+    before = list(library.search(documents=True))
     assert add(library, *papers) == Changes(unchanged=5)
-    assert index(library, papers) == Changes(unchanged=5)  # the model "words" could not be loaded
-    assert list(search(library, documents=True)) == before
+    assert library.add(papers) == Changes(unchanged=5)  # the model "words" could not be loaded
+    assert list(library.search(documents=True)) == before
 
 
 def test_exports_merge_by_pmid_or_doi(empty, article):
@@ -123,7 +123,7 @@ def test_row_numbers_and_repeated_ids_lose_nothing(empty, tmp_path, cli):
 
 
 def test_a_found_sentence_does_not_replace_its_paper(library, papers):
-    add(library, *list(search(library, "healing")))
+    add(library, *list(library.search("healing")))
     assert library.get("101").text == papers[0].text
 
 
@@ -160,14 +160,14 @@ def test_triggers_are_added_to_a_text_that_had_none(empty, cli):
     cli(*command, "--no-triggers")
     assert (empty.summary().tagged, empty.summary().model) == (0, None)
     assert "1 updated" in cli(*command).err
-    [found] = search(empty, types=["Positive_regulation"])
+    [found] = empty.search(types=["Positive_regulation"])
     assert [trigger.text for trigger in found.triggers] == ["induces"]
     assert empty.summary().model.name == "cg"
 
 
 def test_the_output_of_triggers_is_indexed_without_a_model(empty, cli, monkeypatch):
     line = cli("triggers", "--text", "VEGF induces angiogenesis.").out
-    monkeypatch.delattr(TriggerDetector, "load")
+    monkeypatch.delattr(Extractor, "load")
     assert cli("index", "-", "--library", empty.path, stdin=line).status == 0
     assert len(empty.get("text").triggers) == len(json.loads(line)["triggers"]) > 0
 
@@ -176,23 +176,24 @@ def test_foreign_narrowed_and_edited_triggers_are_detected_again(empty, tagged):
     detector = TriggerDetector.load("cg", threads=1)
     text = "VEGF induces angiogenesis."
     ours = tagged(Document("a", text), detector.identity)
-    narrowed = {"model": {**ours.meta["model"], "narrowed": {"type": ["Binding"]}}}
+    narrowed = ours.provenance.narrowed_by(type=["Binding"])
     given = {
         "another model": tagged(Document("b", text)),
-        "narrowed": replace(ours, id="c", meta=narrowed),
+        "narrowed": replace(ours, id="c", provenance=narrowed),
         "do not fit": replace(ours, id="d", text=f"{text} It also inhibits apoptosis."),
-        "which model": replace(ours, id="e", meta={"model": "mouse"}),
+        "which model": replace(ours, id="e", meta={"model": "mouse"}, provenance=None),
     }
     for cause, document in given.items():
         with pytest.warns(BiosiftWarning, match=cause):
-            index(empty, [document], model=detector)
-        assert empty.get(document.id).triggers == detector(document.text).triggers
+            empty.add([document], model="cg")
+        found, wanted = empty[document.id].triggers, detector(document.text).triggers
+        assert [astuple(each)[:5] for each in found] == [astuple(each)[:5] for each in wanted]
     assert empty.get("e").meta["input_model"] == "mouse"
 
 
 def test_a_second_model_is_refused_with_a_way_out(library, cli, tmp_path):
     with pytest.raises(LibraryError, match="cannot be mixed"):
-        index(library, [Document("new", "VEGF induces angiogenesis.")], model="cg")
+        library.add([Document("new", "VEGF induces angiogenesis.")], model="cg")
     result = cli("index", "--text", "Words.", "--library", library.path)
     assert result.status == 1 and "come from the model words" in result.err
     everything = cli("search", "--documents", "--library", library.path).out

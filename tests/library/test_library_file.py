@@ -12,9 +12,7 @@ from pathlib import Path
 import pytest
 
 from biosift.library import indexing
-from biosift.library.indexing import index
 from biosift.library.library import Library
-from biosift.library.retrieval.search import search
 from biosift.library.store import schema
 from biosift.library.store.schema import LibraryBusyError, LibraryError
 from biosift.text.document import Document
@@ -38,12 +36,12 @@ def stall(connection, document, keys, insert=tables.insert):
 
 tables.insert, indexing._PLAIN_CHARACTERS = stall, 1
 documents = [Document("first", "Ferrets sneeze."), Document("second", "Ferrets cough.")]
-indexing.index(Library.open(sys.argv[1]), documents, triggers=False)
+Library.open(sys.argv[1]).add(documents, triggers=False)
 """
 
 
 def texts(library, query="", **filters):
-    return [sentence.text for sentence in search(library, query, **filters)]
+    return [sentence.text for sentence in library.search(query, **filters)]
 
 
 def test_a_version_1_file_is_read_searched_and_revised(tmp_path, article):
@@ -54,7 +52,7 @@ def test_a_version_1_file_is_read_searched_and_revised(tmp_path, article):
         "Zorbimab inhibits VEGF and binds heparin."
     ]
     assert len(texts(library, "NF-kappaB")) == 1
-    index(library, [article("Cytokines", "Withdrawn.", pmid="103")], triggers=False)
+    library.add([article("Cytokines", "Withdrawn.", pmid="103")], triggers=False)
     with closing(sqlite3.connect(path)) as raw:  # the old words went, so they were folded alike
         for table in ("sentence_words", "document_words"):
             assert not raw.execute(f"SELECT rowid FROM {table}('kappa OR il OR 05')").fetchall()
@@ -62,8 +60,8 @@ def test_a_version_1_file_is_read_searched_and_revised(tmp_path, article):
 
 def test_a_newer_file_asks_for_an_upgrade(library):
     with closing(sqlite3.connect(library.path)) as raw:
-        raw.execute("PRAGMA user_version = 2")
-    with pytest.raises(LibraryError, match=r"version 2.*Upgrade biosift"):
+        raw.execute("PRAGMA user_version = 3")
+    with pytest.raises(LibraryError, match=r"version 3.*Upgrade biosift"):
         Library.open(library.path, create=True)
 
 
@@ -119,7 +117,7 @@ def test_a_writer_admits_readers_refuses_writers_and_survives_a_kill(library, cl
         finally:
             writer.kill()
     again = [Document("first", "Ferrets sneeze."), Document("second", "Ferrets cough.")]
-    changes = index(library, again, triggers=False)
+    changes = library.add(again, triggers=False)
     assert (changes.unchanged, changes.added) == (1, 1)
     assert list(library.path.parent.iterdir()) == [library.path]
 
@@ -129,13 +127,13 @@ def test_a_second_writer_is_refused_between_batches_too(empty, papers, monkeypat
 
     def intrude(_):
         with pytest.raises(LibraryBusyError):
-            index(empty, [], triggers=False)
+            empty.add([], triggers=False)
 
-    assert index(empty, papers, triggers=False, advance=intrude).added == 5
+    assert empty.add(papers, triggers=False, advance=intrude).added == 5
 
 
 def test_a_search_under_way_keeps_its_view_and_holds_up_no_writer(library):
-    found = search(library, "VEGF")
+    found = iter(library.search("VEGF"))
     next(found)
-    assert index(library, [Document("102", "", deleted=True)]).deleted == 1
+    assert library.add([Document("102", "", deleted=True)]).deleted == 1
     assert [sentence.id for sentence in found] == ["101", "102"]

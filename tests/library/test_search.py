@@ -8,15 +8,13 @@ from hypothesis import strategies as st
 
 from biosift.errors import BiosiftWarning, InputError
 from biosift.formats.writers import FORMATS
-from biosift.library.indexing import index
 from biosift.library.library import Library
-from biosift.library.retrieval.search import search
 from biosift.library.store.terms import stems, words
 from biosift.text.document import Document
 
 
 def ids(library, query="", **filters):
-    return [sentence.id for sentence in search(library, query, **filters)]
+    return [sentence.id for sentence in library.search(query, **filters)]
 
 
 def test_words_and_a_type_find_the_sentence_with_only_that_type(library, cli):
@@ -71,13 +69,13 @@ def test_a_bad_search_is_wrong_usage(library, cli, arguments, cause):
 
 
 def test_a_search_by_type_says_which_documents_it_cannot_see(library, papers):
-    index(library, [Document("plain", "Heparin binds it.")], triggers=False)
+    library.add([Document("plain", "Heparin binds it.")], triggers=False)
     with pytest.warns(BiosiftWarning, match="1 of the 6 documents"):
         assert ids(library, types=["Binding"]) == ["102"]
     with Library.temporary() as plain:
-        index(plain, papers, triggers=False)
+        plain.add(papers, triggers=False)
         with pytest.raises(InputError, match="holds no triggers"):
-            search(plain, types=["Binding"])
+            plain.search(types=["Binding"])
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -112,11 +110,11 @@ def test_the_library_cannot_be_the_output(library, cli):
 @given(st.text(max_size=40))
 def test_any_sentence_is_found_by_its_own_text_at_its_own_offsets(text):
     with Library.temporary() as library:
-        index(library, [Document("a", text)], triggers=False)
-        for sentence in list(search(library)):
+        library.add([Document("a", text)], triggers=False)
+        for sentence in list(library.search()):
             place = sentence.meta["excerpt"]
             assert text[place["start"] : place["end"]] == sentence.text
-            assert not words(sentence.text) or sentence in search(library, sentence.text)
+            assert not words(sentence.text) or sentence in library.search(sentence.text)
 
 
 @given(st.text(max_size=200))

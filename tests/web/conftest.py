@@ -14,7 +14,6 @@ import httpx2
 import pytest
 
 from biosift.formats.readers import read
-from biosift.library.indexing import index
 from biosift.library.library import Library
 
 PATIENCE = 300  # seconds: a first run downloads models, perhaps on a busy machine
@@ -121,7 +120,7 @@ def start(tmp_path_factory):
 def library_file(tmp_path_factory):
     folder = tmp_path_factory.mktemp("library")
     (folder / "papers.jsonl").write_text("\n".join(map(json.dumps, PAPERS)), encoding="utf-8")
-    index(Library.open(folder / "my.db", create=True), read(folder / "papers.jsonl"), threads=1)
+    Library(folder / "my.db", threads=1).add(read(folder / "papers.jsonl"))
     return folder / "my.db"
 
 

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from biosift.formats.readers import read
-from biosift.library.indexing import index
 from biosift.library.library import Library
 from biosift.library.store import schema
 
@@ -41,7 +40,7 @@ def test_an_upload_is_indexed_once_with_its_bad_records_named(writable):
 def test_an_upload_does_not_replace_the_servers_file_of_the_same_name(writable, folder):
     (folder / "paper.txt").write_text("The first paper.", encoding="utf-8")
     library = Library.open(folder / "new.db")
-    index(library, read(folder / "paper.txt"), triggers=False)
+    library.add(read(folder / "paper.txt"), triggers=False)
     writable.add(("paper.txt", "The second paper."), triggers="false")
     assert [library.get(id).text for id in ("paper", "paper~2")] == [
         "The first paper.",

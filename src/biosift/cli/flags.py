@@ -12,6 +12,7 @@ _FLAGS = {
     "types": "--type",
     "years": "--year",
     "changes": "--set",
+    "annotate.model": "biosift index --annotate --library FILE -m",
 }
 
 

@@ -1,4 +1,4 @@
-"""`biosift search`: find a library's sentences by words, event type and year."""
+"""`biosift search`: find a library's sentences by words, event type, entity and year."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +8,7 @@ import typer
 
 from biosift.cli import outputs
 from biosift.cli.console import note
-from biosift.cli.flags import with_flags
-from biosift.errors import InputError
+from biosift.cli.options import MinScore, as_usage_error
 from biosift.text.document import Document
 
 
@@ -29,10 +28,20 @@ def command(
             "--type", metavar="TYPE", help="It must hold an event of this type. May be repeated."
         ),
     ] = None,
+    entity: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="It must mention this, under any of its names. May be repeated."
+        ),
+    ] = None,
     year: Annotated[
         str,
         typer.Option(metavar="YEARS", help="As in 2020, 2018-2022 or 2020-.", show_default=False),
     ] = "",
+    events: Annotated[
+        bool, typer.Option("--events", help="Write the entities, events and relations too.")
+    ] = False,
+    min_score: MinScore = 0.0,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=2**31 - 1, help="Stop after N results.")
     ] = None,
@@ -42,19 +51,23 @@ def command(
     output: outputs.OutputPath = None,
     to: outputs.To = None,
 ) -> None:
-    """Find sentences in a library by words, event type and year."""
+    """Find sentences in a library by words, event type, entity and year."""
     from biosift.library.library import Library
-    from biosift.library.retrieval.search import search
 
     target, source = outputs.Output(output, to), Library.open(library)
     target.check([source.path])
     query, count = " ".join(words or ()), 0
-    try:
-        found = search(
-            source, query, types=types or (), years=year, limit=limit, documents=documents
+    with as_usage_error():
+        found = source.search(
+            query,
+            types=types,
+            entity=entity,
+            years=year,
+            events=events,
+            min_score=min_score,
+            limit=limit,
+            documents=documents,
         )
-    except InputError as error:
-        raise typer.BadParameter(with_flags(str(error))) from None
 
     def counted() -> Iterator[Document]:
         nonlocal count

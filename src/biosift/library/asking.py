@@ -20,7 +20,6 @@ from biosift.library.retrieval import candidates
 from biosift.library.retrieval.ranking import Hit, Retrieval, rerank
 from biosift.library.retrieval.search import MAX_QUERY, excerpt
 from biosift.library.store import schema, tables
-from biosift.library.store.tagging import DEFAULT_MODEL
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document, Span
 
@@ -108,9 +107,7 @@ class Asker:
             return ()
         with self._lock:
             if self._detector is None:
-                self._detector = TriggerDetector.load(
-                    DEFAULT_MODEL, threads=self._threads, device=self._device
-                )
+                self._detector = TriggerDetector.load(threads=self._threads, device=self._device)
         tagged = self._detector.pipe(citation.sentence for citation in citations)
         return tuple(replace(c, sentence=s) for c, s in zip(citations, tagged, strict=True))
 

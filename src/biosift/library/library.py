@@ -1,20 +1,29 @@
 """A library: the user's papers with their annotations, in one SQLite file."""
 
 import os
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self, Unpack, overload
 
-from biosift.files.source import UNDECODED
+from biosift.events.relations.finding import Wanted
+from biosift.events.relations.query import OneOrMore, RelationQuery
+from biosift.files.decoding import is_valid, repaired
+from biosift.files.scratch import scratch_folder
+from biosift.formats.relation_groups import RelationGroup, grouped
+from biosift.formats.relation_rows import RelationRow
 from biosift.library import indexing
-from biosift.library.indexing import Changes
-from biosift.library.retrieval.search import search
-from biosift.library.store import schema, tables
-from biosift.library.store.tables import TriggerModel
+from biosift.library.indexing import Advance, Changes
+from biosift.library.retrieval import relations
+from biosift.library.retrieval.papers import Papers
+from biosift.library.retrieval.search import Sentences, search
+from biosift.library.store import mentions, reannotating, schema, tables
+from biosift.library.store.annotator import Loader
+from biosift.library.store.holdings import Holdings, holdings
+from biosift.library.store.mentions import KnownName
+from biosift.names.linker import Linker
+from biosift.names.own import OwnNames
 from biosift.runtime.folder import ModelName
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document
@@ -23,17 +32,6 @@ if TYPE_CHECKING:
     from biosift.answers.question import QuestionType
     from biosift.library.asking import Asker
     from biosift.library.reply import Reply
-
-
-@dataclass(frozen=True, slots=True)
-class Holdings:
-    """`tagged` counts the documents that have been through `model`, whose types are `types`."""
-
-    documents: int
-    tagged: int
-    years: tuple[int, int] | None
-    model: TriggerModel | None
-    types: tuple[str, ...]
 
 
 class Library:
@@ -53,6 +51,7 @@ class Library:
     ) -> None:
         self.path = Path(path).expanduser()
         self._threads, self._device = threads, device
+        self._load = Loader(threads, device)
         try:
             with schema.reading(self.path):
                 pass
@@ -71,8 +70,8 @@ class Library:
     @contextmanager
     def temporary(cls, *, threads: int | None = None, device: Device = "auto") -> Iterator[Self]:
         """Yield an empty library, and delete it afterwards."""
-        with tempfile.TemporaryDirectory(prefix="biosift-", ignore_cleanup_errors=True) as folder:
-            yield cls(Path(folder) / "library.db", threads=threads, device=device)
+        with scratch_folder() as folder:
+            yield cls(folder / "library.db", threads=threads, device=device)
 
     def add(
         self,
@@ -80,38 +79,102 @@ class Library:
         *,
         triggers: bool = True,
         model: ModelName | None = None,
-        advance: Callable[[int], object] = lambda _: None,
+        vocabulary: str | os.PathLike[str] | None = None,
+        advance: Advance = lambda _: None,
     ) -> Changes:
         """Annotate and store documents, merging each with its paper if that is here already.
 
-        Without `triggers`, the text alone is stored. `model` defaults to the library's own.
-        `advance` is told the size of each batch that is safely stored.
+        Without `triggers`, the text alone is stored. `model` defaults to the library's own, and a
+        document that it has annotated is taken as it is. `vocabulary` is a table of your own names,
+        which the library keeps. `advance` is told the size of each batch that is safely stored.
         """
-        return indexing.index(
-            self,
+        return indexing.add(
+            self.path,
             documents,
             triggers=triggers,
             model=model,
-            threads=self._threads,
-            device=self._device,
+            own=_own(vocabulary),
+            load=self._load,
             advance=advance,
         )
 
+    def annotate(
+        self,
+        model: ModelName | None = None,
+        *,
+        vocabulary: str | os.PathLike[str] | None = None,
+        advance: Advance = lambda _: None,
+    ) -> int:
+        """Annotate the stored texts with `model`, which becomes the library's. Return how many.
+
+        Those that it has read in full are left alone, so a stopped run goes on where it was.
+        The counts that `advance` is told add up to the size of the library.
+        """
+        return indexing.annotate(self.path, model, _own(vocabulary), self._load, advance)
+
     def remove(self, *ids: str) -> int:
-        """Take papers out, and return how many. If an id is unknown, none is taken out."""
-        return indexing.remove(self.path, ids)
+        """Remove papers by id, PMID or DOI, and return how many. If one is unknown, none goes."""
+        return indexing.remove(self.path, map(str, ids))
 
     def search(
         self,
         query: str = "",
         *,
-        types: Iterable[str] = (),
-        years: str = "",
+        types: OneOrMore = None,
+        entity: OneOrMore = None,
+        years: str | int | None = None,
+        events: bool = False,
+        min_score: float = 0.0,
         limit: int | None = None,
         documents: bool = False,
-    ) -> Iterator[Document]:
-        """Find the sentences that hold every word, and a trigger of any of `types`."""
-        return search(self, query, types=types, years=years, limit=limit, documents=documents)
+    ) -> Sentences:
+        """Find the sentences with every word, every `entity`, and a trigger of any of `types`.
+
+        Each is a document of one sentence, with its paper's id and meta, and its place there in
+        `meta["excerpt"]`. With `documents`, whole papers come instead. They carry their triggers;
+        `entity` adds their entities, and `events` adds everything. `years` is as in 2020, 2018-2022
+        or 2020-. The result is lazy: `len` gives the total, and a slice gives a page.
+        """
+        return search(
+            self.path,
+            query,
+            types=_listed(types),
+            entity=_listed(entity),
+            years=str(years or ""),
+            events=events,
+            min_score=min_score,
+            limit=limit,
+            documents=documents,
+        )
+
+    @overload
+    def relations(
+        self, *, group: Literal[False] = ..., **wanted: Unpack[Wanted]
+    ) -> Iterator[RelationRow]: ...
+    @overload
+    def relations(
+        self, *, group: Literal[True], **wanted: Unpack[Wanted]
+    ) -> list[RelationGroup]: ...
+    @overload
+    def relations(
+        self, *, group: bool, **wanted: Unpack[Wanted]
+    ) -> Iterator[RelationRow] | list[RelationGroup]: ...
+    def relations(
+        self, *, group: bool = False, **wanted: Unpack[Wanted]
+    ) -> Iterator[RelationRow] | list[RelationGroup]:
+        """Yield a flat row for each relation that meets every condition.
+
+        The conditions are `agent`, `target`, `entity` (either of them), `effect`, `aspect`,
+        `species`, `years`, `asserted` and `min_score`. With `group`, return a list with a row for
+        each agent, effect and target, and the papers on each side.
+        """
+        linker = self.linker()
+        query = RelationQuery.parse(linker, **wanted)
+        relations.check(self.path, query)
+        if not group:
+            return relations.stored_rows(self.path, linker, query)
+        rows = relations.stored_rows(self.path, linker, query.with_any_effect())
+        return grouped(rows, query.effects)
 
     def ask(
         self, question: str, *, type: "QuestionType | None" = None, decline: bool = True
@@ -119,24 +182,36 @@ class Library:
         """Answer a question, with evidence. Without `decline`, answer however poor that is."""
         return self._asker.ask(self, question, type=type, decline=decline)
 
-    def summary(self) -> Holdings:
+    def papers(self, query: str = "") -> Papers:
+        """List the whole papers with this id, PMID or DOI, or else these words. It is lazy too."""
+        return Papers(self.path, query)
+
+    def names(self, prefix: str = "", limit: int = 10) -> list[KnownName]:
+        """Complete a name from those in the papers. An exact match is first, then the commonest."""
         with schema.reading(self.path) as connection:
-            count, tagged, first, last = connection.execute(
-                "SELECT count(*), total(tagged), min(year), max(year) FROM documents"
-            ).fetchone()
-            model, types = tables.trigger_model(connection), tables.event_types(connection)
-        return Holdings(count, int(tagged), first and (first, last), model, types)
+            return mentions.completions(connection, repaired(prefix), limit)
+
+    def linker(self) -> Linker:
+        """Return what reads names as this library does: with its vocabulary, if it has one."""
+        with schema.reading(self.path) as connection:
+            return reannotating.linker(connection)
+
+    def summary(self) -> Holdings:
+        """Count the papers, and say how far they have been annotated."""
+        with schema.reading(self.path) as connection:
+            return holdings(connection)
 
     def get(self, id: str) -> Document | None:
         """Return the whole paper with this id, if there is one."""
-        if UNDECODED.search(id):
+        if not is_valid(id):
             return None
         with schema.reading(self.path) as connection:
             row = connection.execute("SELECT number FROM documents WHERE id = ?", (id,)).fetchone()
             return tables.load(connection, row[0]) if row else None
 
     def close(self) -> None:
-        """Free the models that `ask` loaded."""
+        """Free the models that were loaded."""
+        self._load.close()
         self.__dict__.pop("_asker", None)
 
     def __getitem__(self, id: str) -> Document:
@@ -148,9 +223,7 @@ class Library:
         return isinstance(id, str) and self.get(id) is not None
 
     def __iter__(self) -> Iterator[Document]:
-        with schema.reading(self.path) as connection:
-            numbers = connection.execute("SELECT number FROM documents ORDER BY number").fetchall()
-            yield from (tables.load(connection, number) for (number,) in numbers)
+        return iter(self.papers())
 
     def __len__(self) -> int:
         with schema.reading(self.path) as connection:
@@ -174,3 +247,11 @@ class Library:
         from biosift.library.asking import Asker
 
         return Asker.load(threads=self._threads, device=self._device)
+
+
+def _own(vocabulary: str | os.PathLike[str] | None) -> OwnNames | None:
+    return None if vocabulary is None else OwnNames.read(vocabulary)
+
+
+def _listed(values: OneOrMore) -> list[str]:
+    return [values] if isinstance(values, str) else list(values or ())

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from biosift.answers.question import QuestionType
 from biosift.formats.record import to_record
-from biosift.library.store.identity import year
 from biosift.text.citation import fact, link
 from biosift.text.document import Document
+from biosift.text.years import year_of
 
 DECLINED = "These documents do not seem to hold the answer."
 
@@ -29,7 +29,7 @@ class Citation:
             "triggers": to_record(sentence)["triggers"],
             "supports": self.supports,
             "title": fact(sentence, "title") or None,
-            "year": year(sentence),
+            "year": year_of(sentence),
             "journal": fact(sentence, "journal") or None,
             "link": link(sentence) or None,
             "source": fact(sentence, "source") or None,

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import asdict
 from threading import Thread
 from typing import Literal
 
@@ -16,7 +15,7 @@ from biosift.web.uploads import SavedFiles
 
 
 class Addition:
-    """`index` is `library.indexing.index`, with its library and model filled in."""
+    """`index` is `Library.add`, with its model filled in."""
 
     def __init__(self, files: SavedFiles, index: Callable[..., Changes]) -> None:
         self._files, self._index = files, index
@@ -38,7 +37,7 @@ class Addition:
             done=self._done,
             total=self._total,
             skipped=self._skipped,
-            changes=asdict(self._changes) if self._changes else None,
+            changes=self._changes.counts if self._changes else None,
             notes=[self._files.plain(note) for note in self._task.notes],
             error=self._error,
         )

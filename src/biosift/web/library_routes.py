@@ -9,7 +9,6 @@ from fastapi import APIRouter, File, HTTPException, Query, Request, Response
 from biosift.files.source import printable_path
 from biosift.library.asking import check_question
 from biosift.library.reply import Citation
-from biosift.library.retrieval.search import search
 from biosift.web import bodies, replies
 from biosift.web.downloads import DESCRIBED, Download
 from biosift.web.site import TheSite
@@ -38,7 +37,7 @@ async def search_sentences(
 
     def work(task: Task) -> Response:
         limit = query.offset + query.limit + 1
-        found = search(site.library, query.words, types=query.type, years=query.year, limit=limit)
+        found = site.library.search(query.words, types=query.type, years=query.year, limit=limit)
         page = [Citation(s).to_json() for s in islice(task.watched(found), query.offset, None)]
         return replies.Json(
             {"sentences": page[: query.limit], "more": len(page) > query.limit, "notes": task.notes}
@@ -54,7 +53,7 @@ async def download_sentences(
     """Return every sentence found, as a file."""
 
     def work(task: Task) -> Response:
-        found = search(site.library, query.words, types=query.type, years=query.year)
+        found = site.library.search(query.words, types=query.type, years=query.year)
         return Download(task.watched(found), query.to, "sentences")
 
     return await perform(request, site.slow, work)

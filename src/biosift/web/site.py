@@ -11,14 +11,14 @@ from fastapi import Depends, HTTPException, Request
 from biosift.errors import BiosiftWarning, ModelError
 from biosift.jobs.plan import Pipeline, Plan
 from biosift.library.asking import Asker
-from biosift.library.indexing import index
 from biosift.library.library import Library
-from biosift.library.store.tagging import DEFAULT_MODEL
 from biosift.runtime.folder import ModelFolder
 from biosift.runtime.hardware import Device
 from biosift.web.additions import Addition
 from biosift.web.bodies import LibraryUpload
 from biosift.web.uploads import SavedFiles
+
+DEFAULT_MODEL = "cg"
 
 # Each model call spreads over the cores by itself. A few at once let a short text pass a long one.
 _MODEL_WORKERS = 4
@@ -42,7 +42,9 @@ class Site:
         # Two pools, so that a search does not wait behind the models.
         self.slow = ThreadPoolExecutor(_MODEL_WORKERS)
         self.quick = ThreadPoolExecutor(_QUICK_WORKERS)
-        self._index = partial(index, library, model=model, threads=threads, device=device)
+        self._index = partial(
+            Library(library.path, threads=threads, device=device).add, model=model
+        )
         self._lock = Lock()
 
     def add(self, upload: LibraryUpload) -> Addition:

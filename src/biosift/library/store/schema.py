@@ -1,4 +1,4 @@
-"""The library file: its tables, its version, and connections whose errors say what to do."""
+"""Connections to a library file, whose errors say what to do."""
 
 import os
 import sqlite3
@@ -7,58 +7,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from biosift.errors import InputError
-from biosift.library.store.terms import TOKENIZER
-
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"BSFT")
+from biosift.library.store import layout
 
 _WAIT_SECONDS = 10  # for a checkpoint or a recovery; a writer never blocks a reader
 
-# The word indexes share the row numbers of `documents` and `sentences`, and keep no text.
-_TABLES = f"""
-CREATE TABLE model (name TEXT NOT NULL, identity TEXT NOT NULL, location TEXT NOT NULL);
-CREATE TABLE types (name TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE documents (
-    number INTEGER PRIMARY KEY AUTOINCREMENT,
-    id TEXT NOT NULL UNIQUE,
-    pmid TEXT UNIQUE,
-    doi TEXT,
-    name TEXT NOT NULL,
-    origin TEXT,
-    digest BLOB NOT NULL,
-    year INTEGER,
-    tagged INTEGER NOT NULL,
-    meta TEXT NOT NULL,
-    entities TEXT NOT NULL,
-    text TEXT NOT NULL
-);
-CREATE INDEX documents_doi ON documents (doi);
-CREATE INDEX documents_origin ON documents (name, origin);
-CREATE INDEX documents_digest ON documents (digest);
-CREATE INDEX documents_year ON documents (year, tagged);
-CREATE TABLE sentences (
-    number INTEGER PRIMARY KEY AUTOINCREMENT,
-    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
-    start INTEGER NOT NULL,
-    end INTEGER NOT NULL
-);
-CREATE INDEX sentences_document ON sentences (document);
-CREATE TABLE triggers (
-    sentence INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
-    start INTEGER NOT NULL,
-    end INTEGER NOT NULL,
-    type TEXT NOT NULL,
-    score REAL,
-    PRIMARY KEY (sentence, start, end, type)
-) WITHOUT ROWID;
-CREATE INDEX triggers_type ON triggers (type, sentence);
-CREATE VIRTUAL TABLE document_words USING fts5(words, content='', tokenize='{TOKENIZER}');
-CREATE VIRTUAL TABLE sentence_words USING fts5(words, content='', tokenize='{TOKENIZER}');
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION}
-"""
-
-_NOT_A_LIBRARY = "it is not a biosift library. Name one that `biosift index` made, or a new file."
+_NOT_A_LIBRARY = "it is not a biosift library. Name one that biosift made, or a new file."
 _BUSY = "another program is writing to this library. Wait for it to finish, and try again."
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: _NOT_A_LIBRARY,
@@ -87,22 +40,26 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Yield a connection that sees the library as it is now, whatever is written meanwhile."""
     if not path.is_file():
         cause = "it is a folder, not a library file" if path.is_dir() else "no such library"
-        raise LibraryError(f"{path}: {cause}. Make one with `biosift index INPUT --library FILE`.")
+        raise LibraryError(f"{path}: {cause}. Check the name, or make one by indexing papers.")
     real = path.resolve()
     # A reader of a write-ahead log makes files beside it, which needs the right to write.
     is_writable = os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)
     mode = "mode=rw" if is_writable or Path(f"{real}-wal").exists() else "immutable=1"
     with _connected(path, mode) as connection:
-        connection.execute("PRAGMA query_only = ON")
         connection.execute("BEGIN")
         if _is_blank(connection, path):
-            raise LibraryError(f"{path}: the library is empty. Fill it with `biosift index`.")
+            raise LibraryError(f"{path}: the library is empty. Add papers to it first.")
+        layout.read_as_current(connection)
+        connection.execute("PRAGMA query_only = ON")
         yield connection
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """Yield the library's only writer, creating the file if there is none. Use `transaction`."""
+    """Yield the library's only writer, creating the file if there is none.
+
+    Call `migrate` once nothing stands in the way of the work, and write within a `transaction`.
+    """
     from filelock import FileLock, Timeout
 
     from biosift.files.atomic import check_output
@@ -122,14 +79,19 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             for setting in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
                 connection.execute(f"PRAGMA {setting}")
             if is_blank:
-                with transaction(connection):
-                    for statement in _TABLES.split(";"):
-                        connection.execute(statement)
+                migrate(connection)
             yield connection
     finally:
         lock.release()
         with suppress(OSError):
             Path(lock.lock_file).unlink()
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring the tables to the current version. A kill leaves them as they were."""
+    if layout.version(connection) < layout.VERSION:
+        with transaction(connection):
+            layout.bring_up_to_date(connection)
 
 
 @contextmanager
@@ -175,11 +137,11 @@ def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
     ).fetchone()
     if not (application or version or tables) and path.stat().st_size % 512 == 0:
         return True
-    if application != APPLICATION_ID:
+    if application != layout.APPLICATION_ID:
         raise LibraryError(f"{path}: {_NOT_A_LIBRARY}")
-    if version != VERSION:
+    if version > layout.VERSION:
         raise LibraryError(
-            f"{path}: the library has format version {version}, and this biosift reads version "
-            f"{VERSION}. Upgrade biosift."
+            f"{path}: the library has format version {version}, and this biosift reads up to "
+            f"version {layout.VERSION}. Upgrade biosift."
         )
     return False

@@ -1,35 +1,73 @@
-"""Documents into and out of the library's tables."""
+"""Documents into and out of the library's tables.
+
+A paper's annotations are stored once, as its JSON record. `triggers`, `mentions` and `relations`
+only index them. A paper stored under version 1 may have no record: its triggers are then read
+from their table, and its entities from a column.
+"""
 
 import json
+import zlib
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
+from enum import IntEnum
 from sqlite3 import Connection
+from typing import Any
 
+from biosift.formats.record import from_record, to_record, written_meta
 from biosift.formats.writers.jsonl import dumps
-from biosift.library.store.identity import Keys, year
+from biosift.library.store import mentions
+from biosift.library.store.identity import Keys, handle
 from biosift.library.store.terms import words
-from biosift.text.document import Document, Entity, Trigger
+from biosift.text.annotations import Entity, Trigger
+from biosift.text.document import Document
+from biosift.text.provenance import Provenance
+from biosift.text.years import year_of
+
+_SCORED = ("entities", "triggers", "events", "relations")
+
+
+class Depth(IntEnum):
+    """How far a model has read a paper: the column `tagged`."""
+
+    TEXT = 0
+    TRIGGERS = 1
+    EVENTS = 2
 
 
 @dataclass(frozen=True, slots=True)
-class TriggerModel:
-    """The model behind a library's triggers. `location` is what to load it by."""
+class StoredModel:
+    """The model behind a library's annotations. `location` is what to load it by."""
 
     name: str
     identity: str
     location: str
 
 
-def trigger_model(connection: Connection) -> TriggerModel | None:
+def depth(document: Document) -> Depth:
+    if not document.provenance:
+        return Depth.TEXT
+    return Depth.EVENTS if document.provenance.events else Depth.TRIGGERS
+
+
+def trigger_model(connection: Connection) -> StoredModel | None:
     row = connection.execute("SELECT name, identity, location FROM model").fetchone()
-    return TriggerModel(*row) if row else None
+    return StoredModel(*row) if row else None
 
 
-def set_trigger_model(connection: Connection, model: TriggerModel) -> None:
+def set_trigger_model(connection: Connection, model: StoredModel) -> None:
     if trigger_model(connection) != model:
         connection.execute("DELETE FROM model")
         connection.execute("INSERT INTO model VALUES (?, ?, ?)", astuple(model))
+
+
+def setting(connection: Connection, name: str) -> Any:
+    row = connection.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+    return json.loads(row[0]) if row else None
+
+
+def set_setting(connection: Connection, name: str, value: object) -> None:
+    connection.execute("REPLACE INTO settings VALUES (?, ?)", (name, dumps(value)))
 
 
 def event_types(connection: Connection) -> tuple[str, ...]:
@@ -40,8 +78,31 @@ def add_event_types(connection: Connection, names: Iterable[str]) -> None:
     connection.executemany("INSERT OR IGNORE INTO types VALUES (?)", ((n,) for n in set(names)))
 
 
+def packed(document: Document) -> bytes:
+    """Return the record of a document's sentences, annotations and provenance, compressed."""
+    record = to_record(replace(document, meta={}))
+    del record["id"], record["text"]
+    for layer in _SCORED:
+        for item, each in zip(record.get(layer, ()), getattr(document, layer), strict=True):
+            if each.score is not None:
+                item["score"] = float(each.score)  # unrounded
+    return zlib.compress(json.dumps(record, separators=(",", ":")).encode(), 1)
+
+
+def unpacked(connection: Connection, number: int, record: bytes) -> Document:
+    """Return a stored paper with the annotations of a `packed` record."""
+    id, text, meta = connection.execute(
+        "SELECT id, text, meta FROM documents WHERE number = ?", (number,)
+    ).fetchone()
+    document = from_record(json.loads(zlib.decompress(record)) | {"id": id, "text": text})
+    return replace(document, meta=json.loads(meta) | dict(document.meta))
+
+
 def load(connection: Connection, number: int) -> Document:
-    id, text, meta, entities = connection.execute(
+    row = connection.execute("SELECT record FROM annotations WHERE document = ?", (number,))
+    if found := row.fetchone():
+        return unpacked(connection, number, found[0])
+    id, text, written, entities = connection.execute(
         "SELECT id, text, meta, entities FROM documents WHERE number = ?", (number,)
     ).fetchone()
     triggers = connection.execute(
@@ -49,13 +110,15 @@ def load(connection: Connection, number: int) -> Document:
         "ON sentence = s.number WHERE document = ? ORDER BY 1, 2, 3",
         (number,),
     )
+    meta = json.loads(written)
     return Document(
         id,
         text,
-        meta=json.loads(meta),
+        meta=meta,
         sentences=tuple((start, end) for _, start, end in sentences(connection, number)),
         triggers=tuple(Trigger(s, e, text[s:e], type, score) for s, e, type, score in triggers),
         entities=tuple(Entity(*entity) for entity in json.loads(entities)),
+        provenance=Provenance.from_json(meta.get("model")),
     )
 
 
@@ -68,40 +131,43 @@ def sentences(connection: Connection, document: int) -> list[tuple[int, int, int
 
 def insert(connection: Connection, document: Document, keys: Keys) -> int:
     """Store a document that has its sentences, under an id that is free. Return its number."""
-    row = (document.id, *astuple(keys), *_description(document), document.text)
     number = connection.execute(
-        "INSERT INTO documents (id, pmid, doi, name, origin, digest, year, tagged, meta, entities, "
-        "text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        row,
+        "INSERT INTO documents (id, handle, pmid, doi, name, origin, digest, year, tagged, meta, "
+        "entities, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[]', ?)",
+        (*_description(document, keys), document.text),
     ).lastrowid
     assert number is not None
-    connection.executemany(
-        "INSERT INTO sentences (document, start, end) VALUES (?, ?, ?)",
-        ((number, *span) for span in document.sentences),
-    )
-    _index_words(connection, number, document.text, forget=False)
-    _insert_triggers(connection, number, document.triggers)
+    _insert_sentences(connection, number, document)
+    _insert_annotations(connection, number, document)
     return number
 
 
-def retag(connection: Connection, number: int, document: Document) -> None:
-    """Replace the triggers and the metadata of a document whose text stays."""
+def describe(connection: Connection, number: int, document: Document, keys: Keys) -> None:
+    """Change what is known about a document whose text and annotations stay."""
+    connection.execute(
+        "UPDATE documents SET id = ?, handle = ?, pmid = ?, doi = ?, name = ?, origin = ?, "
+        "digest = ?, year = ?, tagged = ?, meta = ? WHERE number = ?",
+        (*_description(document, keys), number),
+    )
+
+
+def set_annotations(connection: Connection, number: int, document: Document) -> None:
+    """Replace the annotations and the provenance of a document whose text stays."""
     connection.execute(
         "DELETE FROM triggers WHERE sentence IN (SELECT number FROM sentences WHERE document = ?)",
         (number,),
     )
-    meta = dumps(dict(document.meta))
-    connection.execute("UPDATE documents SET meta = ? WHERE number = ?", (meta, number))
-    _insert_triggers(connection, number, document.triggers)
-
-
-def describe(connection: Connection, number: int, document: Document, keys: Keys) -> None:
-    """Change what is known about a document whose text and triggers stay."""
+    for table in ("annotations", "pending", "relations", "mentions"):
+        connection.execute(f"DELETE FROM {table} WHERE document = ?", (number,))
+    if document.sentences != tuple(row[1:] for row in sentences(connection, number)):
+        _index_words(connection, number, document.text, forget=True)
+        connection.execute("DELETE FROM sentences WHERE document = ?", (number,))
+        _insert_sentences(connection, number, document)
     connection.execute(
-        "UPDATE documents SET id = ?, pmid = ?, doi = ?, name = ?, origin = ?, digest = ?, "
-        "year = ?, tagged = ?, meta = ?, entities = ? WHERE number = ?",
-        (document.id, *astuple(keys), *_description(document), number),
+        "UPDATE documents SET tagged = ?, meta = ?, entities = '[]' WHERE number = ?",
+        (depth(document), dumps(written_meta(document)), number),
     )
+    _insert_annotations(connection, number, document)
 
 
 def remove(connection: Connection, number: int) -> None:
@@ -110,9 +176,18 @@ def remove(connection: Connection, number: int) -> None:
     connection.execute("DELETE FROM documents WHERE number = ?", (number,))
 
 
-def _description(document: Document) -> tuple[int | None, bool, str, str]:
-    entities = [astuple(entity)[:5] for entity in document.entities]
-    return year(document), "model" in document.meta, dumps(dict(document.meta)), dumps(entities)
+def _description(document: Document, keys: Keys) -> tuple[object, ...]:
+    known = (keys.pmid, keys.doi, keys.name, keys.origin, keys.digest)
+    meta = dumps(written_meta(document))
+    return document.id, handle(document.id), *known, year_of(document), depth(document), meta
+
+
+def _insert_sentences(connection: Connection, number: int, document: Document) -> None:
+    connection.executemany(
+        "INSERT INTO sentences (document, start, end) VALUES (?, ?, ?)",
+        ((number, *span) for span in document.sentences),
+    )
+    _index_words(connection, number, document.text, forget=False)
 
 
 def _index_words(connection: Connection, document: int, text: str, *, forget: bool) -> None:
@@ -128,15 +203,19 @@ def _index_words(connection: Connection, document: int, text: str, *, forget: bo
         )
 
 
-def _insert_triggers(connection: Connection, document: int, triggers: Sequence[Trigger]) -> None:
-    if not triggers:
+def _insert_annotations(connection: Connection, number: int, document: Document) -> None:
+    if not (document.entities or document.triggers):
         return
-    rows = sentences(connection, document)
+    connection.execute("INSERT INTO annotations VALUES (?, ?)", (number, packed(document)))
+    if not (rows := sentences(connection, number)):
+        return
+    starts = [start for _, start, _ in rows]
 
     def sentence_at(offset: int) -> int:
-        return rows[max(bisect_right(rows, offset, key=lambda row: row[1]) - 1, 0)][0]
+        return rows[max(bisect_right(starts, offset) - 1, 0)][0]
 
     connection.executemany(
         "INSERT OR IGNORE INTO triggers VALUES (?, ?, ?, ?, ?)",
-        ((sentence_at(t.start), t.start, t.end, t.type, t.score) for t in triggers),
+        ((sentence_at(t.start), t.start, t.end, t.type, t.score) for t in document.triggers),
     )
+    mentions.insert(connection, number, document, sentence_at)

@@ -1,0 +1,189 @@
+"""Finding the stored records that are the same paper as a new one, or parts of it.
+
+A stated PMID settles the matter. Anything less needs the records to look alike, and when in doubt
+both stay. Each step looks at a few records only, however many share a title, a DOI or an id.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from sqlite3 import Connection
+
+from biosift.library.store import likeness, tables
+from biosift.library.store.identity import Keys, handle, is_excerpt, is_whole_file, stated_pmid
+from biosift.text.citation import fact
+from biosift.text.document import Document
+
+_FEW = 8
+_COUNTER = re.compile(r" [0-9]{1,6}\Z")  # as in paper~2, or the file 101-2.txt
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    number: int
+    keys: Keys
+    document: Document
+
+
+class Matcher:
+    """Serves one run. In a run, an id that repeats within a file names another record."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        [(self._last,)] = connection.execute("SELECT coalesce(max(number), 0) FROM documents")
+        self._seen: set[int] = set()
+        self._reached: dict[tuple[str, str], int] = {}
+
+    def see(self, number: int, keys: Keys) -> None:
+        """Note that this run has met a stored record, so that no later one revises it by name."""
+        if keys.origin and number <= self._last:
+            self._seen.add(number)
+            self._reached[keys.name, keys.origin] = number
+
+    def same(self, new: Document, keys: Keys) -> list[Stored]:
+        """Return the stored forms of this paper: two, if it joins a PMID to a DOI."""
+        found = [old for old in self.where("pmid = ?", keys.pmid) if _is_same_by_pmid(new, old)]
+        found += (old for old in self._by_doi(new, keys) if old not in found)
+        if found:
+            return found
+        for step in (self._unchanged, self._revised, self._renamed):
+            for old in step(new, keys):
+                if not (is_excerpt(old.document) or _contradict(new, keys, old)):
+                    return [old]
+        return []
+
+    def holder(self, part: Document, keys: Keys) -> Stored | None:
+        """Return the stored paper that an exported sentence or row came from."""
+        is_marked, pmid = is_excerpt(part), stated_pmid(part)
+        if not is_marked and (pmid or fact(part, "doi")):
+            return None
+        if is_marked:
+            for old in self.where("digest = ? AND name = ?", keys.digest, part.id):
+                return old
+        for old in self._kin(part, keys):
+            if _is_part(part, old.document):
+                return old
+        return None
+
+    def parts(self, whole: Document, keys: Keys) -> Iterator[Stored]:
+        """Yield the exported sentences that were stored before their paper came.
+
+        The caller removes each one, and the search goes on for as long as it finds any.
+        """
+        for name in {handle(each) for each in (whole.id, keys.pmid, keys.doi) if each}:
+            is_fruitful = True
+            while is_fruitful:
+                is_fruitful = False
+                # "!" sorts straight after a space, so this is the name, bare or with a counter.
+                near = "handle >= ? AND handle < ? || '!' ORDER BY handle DESC"
+                for old in list(self._select(near, name, name)):
+                    if name in _handles(old.document.id) and _is_part(old.document, whole):
+                        is_fruitful = True
+                        yield old
+
+    def where(self, condition: str, *values: object) -> Iterator[Stored]:
+        """Yield the first few records that meet an SQL condition."""
+        return self._select(f"{condition} ORDER BY number", *values)
+
+    def _select(self, clause: str, *values: object) -> Iterator[Stored]:
+        rows = self._connection.execute(
+            f"SELECT number, pmid, doi, name, origin, digest FROM documents WHERE {clause} "
+            f"LIMIT {_FEW}",
+            values,
+        ).fetchall()
+        return (Stored(n, Keys(*keys), tables.load(self._connection, n)) for n, *keys in rows)
+
+    def _by_doi(self, new: Document, keys: Keys) -> Iterator[Stored]:
+        if not keys.doi:
+            return iter(())
+        sharing = (
+            old
+            for condition, values in (("digest = ? AND +doi", [keys.digest]), ("doi", []))
+            for old in self.where(f"{condition} = ?", *values, keys.doi)
+        )
+        return islice((old for old in sharing if _is_same_by_doi(new, keys, old)), 1)
+
+    def _unchanged(self, _: Document, keys: Keys) -> Iterator[Stored]:
+        return self.where("digest = ? AND name = ?", keys.digest, keys.name)
+
+    def _revised(self, new: Document, keys: Keys) -> Iterator[Stored]:
+        """Yield what an earlier run stored from the same file under the same name."""
+        if not keys.origin:
+            return
+        earlier = "name = ? AND origin = ? AND number > ? AND number <= ?"
+        reached = self._reached.get((keys.name, keys.origin), 0)
+        found = list(self.where(earlier, keys.name, keys.origin, reached, self._last))
+        is_shared = len(found) > 1 or reached > 0
+        is_row_number = new.id.isdecimal() and not is_whole_file(new)
+        for old in found:
+            if old.number in self._seen:
+                continue
+            if is_shared and not likeness.texts_agree(new, old.document):
+                continue
+            if not is_row_number or likeness.agree(new, old.document):
+                yield old
+
+    def _renamed(self, new: Document, keys: Keys) -> Iterator[Stored]:
+        """Yield the record that was exported whole, under an id that the library or format made."""
+        for old in self.where("handle = ?", handle(new.id)):
+            if old.document.text.split() == new.text.split():
+                yield old
+        if keys.pmid:  # a guess that another paper holds
+            for old in self._select("name = ? AND pmid IS NULL ORDER BY origin DESC", keys.name):
+                if likeness.agree(new, old.document):
+                    yield old
+
+    def _kin(self, part: Document, keys: Keys) -> Iterator[Stored]:
+        yield from self.where("pmid = ?", keys.pmid)
+        yield from self.where("doi = ?", keys.doi)
+        for name in _handles(part.id):
+            yield from self.where("handle = ?", name)
+
+
+def _handles(id: str) -> list[str]:
+    """Return the handle of an id, and of the id that it would be a numbered copy of."""
+    own = handle(id)
+    once = _COUNTER.sub("", own)
+    return list(dict.fromkeys((own, once, _COUNTER.sub("", once))))
+
+
+def _is_part(part: Document, whole: Document) -> bool:
+    """Whether a record with a kindred id is only an excerpt of `whole`."""
+    if is_excerpt(whole):
+        return is_excerpt(part) and likeness.contains(whole.text, part.text)
+    pmid, other = stated_pmid(part), stated_pmid(whole)
+    if pmid and other:
+        return pmid == other and is_excerpt(part)
+    if not is_excerpt(part):
+        return not (pmid or fact(part, "doi")) and likeness.is_fragment(part, whole)
+    if likeness.contains(whole.text, part.text.strip("…")):
+        return True
+    # The paper may have been revised since the export.
+    if fact(part, "title") and fact(whole, "title"):
+        return not likeness.titles_differ(part, whole)
+    return handle(part.id) == handle(whole.id)
+
+
+def _is_same_by_pmid(new: Document, old: Stored) -> bool:
+    if stated_pmid(new) and stated_pmid(old.document):
+        return True
+    return likeness.agree(new, old.document)
+
+
+def _is_same_by_doi(new: Document, keys: Keys, old: Stored) -> bool:
+    """A supplement prints its paper's DOI, and a meeting's abstracts often share one."""
+    if _contradict(new, keys, old):
+        return False
+    if keys.digest == old.keys.digest:
+        return True
+    is_pdf = ["pages" in document.meta for document in (new, old.document)]
+    if any(is_pdf):  # its title is a guess
+        return not all(is_pdf) or (keys.origin is not None and keys.origin == old.keys.origin)
+    return not likeness.titles_differ(new, old.document) or likeness.agree(new, old.document)
+
+
+def _contradict(new: Document, keys: Keys, old: Stored) -> bool:
+    """Two PMIDs are two papers, even with one DOI."""
+    pairs = ((stated_pmid(new), stated_pmid(old.document)), (keys.doi, old.keys.doi))
+    return any(one and other and one != other for one, other in pairs)
