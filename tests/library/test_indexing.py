@@ -162,7 +162,7 @@ def test_triggers_are_added_to_a_text_that_had_none(empty, cli):
     assert "1 updated" in cli(*command).err
     [found] = empty.search(types=["Positive_regulation"])
     assert [trigger.text for trigger in found.triggers] == ["induces"]
-    assert empty.summary().model.name == "cg"
+    assert empty.summary().model.name == "general"
 
 
 def test_the_output_of_triggers_is_indexed_without_a_model(empty, cli, monkeypatch):

@@ -20,7 +20,7 @@ from biosift.text.document import Document
 if TYPE_CHECKING:
     from biosift.events.extractor import Extractor
 
-DEFAULT_MODEL = "cg"
+DEFAULT_MODEL = "general"
 
 
 class Loader:
