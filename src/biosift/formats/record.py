@@ -129,8 +129,11 @@ def _link(link: Link) -> dict[str, Any]:
     return _given(id=link.id) | {"type": link.type, "arguments": _arguments(link.arguments)}
 
 
-def from_record(record: Mapping[str, Any]) -> Document:
-    """Take biosift's own keys from a record. Another tool's keys pass through under `meta`."""
+def from_record(record: Mapping[str, Any], *, own: bool = False) -> Document:
+    """Take biosift's own keys from a record. Another tool's keys pass through under `meta`.
+
+    In a record that is known to be our `own`, scores count and a broken reference is an error.
+    """
     rest = dict(record)
     id = record_id(rest.pop("id", None))
     if id and rest.get("deleted") is True and not rest.get("text"):
@@ -150,9 +153,11 @@ def from_record(record: Mapping[str, Any]) -> Document:
         entities=_take(rest, "entities", partial(_read_entity, text)),
         provenance=provenance,
     )
-    document = _with_structure(_without_repeated_ids(document), rest)
+    own = own or bool(provenance and provenance.events)
+    document = _with_structure(_without_repeated_ids(document), rest, own)
     # Another tool's scores must not make its entities look like predictions, which are dropped.
-    if scored and document.entities and (provenance or document.events or document.relations):
+    is_ours = own or provenance or document.events or document.relations
+    if scored and document.entities and is_ours:
         pairs = zip(document.entities, map(_read_score, scored), strict=True)
         document = replace(document, entities=tuple(replace(e, score=s) for e, s in pairs))
     if document.relations or any(entity.equivalents for entity in document.entities):
@@ -173,16 +178,15 @@ def finite(spelling: str | float) -> float | None:
     return number if math.isfinite(number := float(spelling)) else None
 
 
-def _with_structure(document: Document, rest: dict[str, Any]) -> Document:
+def _with_structure(document: Document, rest: dict[str, Any], own: bool) -> Document:
     """Move the events, relations and links from `rest`, if they are ours and their ids hold."""
-    sought = bool(document.provenance and document.provenance.events)
     readers: dict[str, Any] = {
         "events": _read_event,
         "relations": _read_relation,
         "links": _read_link,
     }
     for key, read in readers.items():
-        if key not in rest or not (rest[key] or sought or document.events):
+        if key not in rest or not (rest[key] or own or document.events):
             continue
         trial = {key: rest[key]}
         layer: dict[str, Any] = {key: _take(trial, key, read)}
@@ -191,7 +195,7 @@ def _with_structure(document: Document, rest: dict[str, Any]) -> Document:
         try:
             check_references(fuller := replace(document, **layer))
         except InputError:
-            if sought:
+            if own:
                 raise
         else:
             document = fuller

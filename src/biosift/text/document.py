@@ -110,7 +110,7 @@ class Document:
             sentences = tuple(
                 (max(left, start) - start, min(right, end) - start)
                 for left, right in self.sentences[first : bisect_left(self.sentences, (end,))]
-                if right > start
+                if min(right, end) > start
             )
             yield self._holding(_standing(inside), text=self.text[start:end], sentences=sentences)
 

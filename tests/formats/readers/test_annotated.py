@@ -109,3 +109,42 @@ def test_json_lines_pass_other_keys_through_and_name_bad_lines(load):
     assert result.documents[0].meta == {"year": 2020, "source": "lab", "passages": []}
     for cause in ("line 2: it is not JSON", 'line 3: record bare has no "text"', "4: it is nested"):
         assert cause in result.said
+
+
+def test_pubtator_3_keeps_its_journal_and_makes_no_link_of_a_relation_between_concepts(load):
+    mark = {"id": "0", "infons": {"type": "Gene"}, "locations": [{"offset": 0, "length": 4}]}
+    infons = {"type": "title", "journal": "J. Invented Cells. 2021 Mar;23(3):268. doi: 10.5555/x"}
+    relation = {"infons": {"role1": {"name": "TRV4"}}, "nodes": [{"refid": "0", "role": "0,0"}]}
+    passage = {"offset": 0, "infons": infons, "text": "TRV4 binds.", "annotations": [mark]}
+    cited = {"id": "99000001", "pmid": 99000001, "passages": [passage], "relations": [relation]}
+    keyed = cited | {"journal": "Invented Cells", "date": "2020-02-01T00:00:00Z"}
+    first, second = load(json.dumps({"PubTator3": [cited, keyed]})).documents
+    assert (first.meta["journal"], first.links) == ("J. Invented Cells", ())
+    assert (second.meta["journal"], second.meta["year"]) == ("Invented Cells", 2020)
+    assert (first.meta["pmid"], first.meta.get("pmid_guessed")) == ("99000001", None)
+
+
+def test_a_bioc_relation_is_a_link_between_standoff_ids(load):
+    marks = [
+        {"id": "LF", "locations": [{"offset": 0, "length": 1}, {"offset": 6, "length": 1}]},
+        {"id": "SF", "locations": [{"offset": 9, "length": 2}]},
+    ]
+    nodes = [{"refid": "LF", "role": "Long"}, {"refid": "SF", "role": "Short"}]
+    relations = [{"infons": {"type": "ABBR"}, "nodes": nodes}, {"nodes": [{"refid": "gone"}]}]
+    passage = {"offset": 0, "text": "A and B (AB)", "annotations": marks, "relations": relations}
+    [document] = load(json.dumps({"id": "a", "passages": [passage]})).documents
+    assert [(e.id, e.fragments) for e in document.entities] == [
+        ("T1", ((0, 1), (6, 7))),
+        ("T2", ()),
+    ]
+    assert [(link.type, link.needs) for link in document.links] == [("ABBR", ("T1", "T2"))]
+
+
+@pytest.mark.parametrize(
+    "content", ["ID|t|Title.\nID|a|Text.\n", '{"id": "ID", "passages": [{"text": "Text."}]}']
+)
+def test_a_documents_id_is_at_most_a_guess_at_its_pmid(load, content):
+    [numbered] = load(content.replace("ID", "2")).documents
+    assert (numbered.id, "pmid" in numbered.meta) == ("2", False)
+    [likely] = load(content.replace("ID", "227508")).documents
+    assert (likely.meta["pmid"], likely.meta["pmid_guessed"]) == ("227508", True)

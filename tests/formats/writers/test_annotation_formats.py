@@ -146,3 +146,15 @@ def test_a_name_that_ends_in_gz_is_compressed(tmp_path, article):
 def test_highlighted_text_names_types_and_cannot_drive_a_terminal(marked):
     document = marked("Cells \x1b[2Jgrow.", "grow", id="a\x1b]0;b")
     assert written(document, "text") == "a\ufffd]0;b (1 trigger)\nCells \ufffd[2J[grow|Growth].\n"
+
+
+def test_text_says_each_event_under_its_sentence(denial):
+    assert written(denial, "text").splitlines()[:6] == [
+        "notes (3 events, 1 negated, 1 speculated)",
+        "{Aspirin} did not [inhibit|Negative_regulation] {VEGFA} [expression|Gene_expression].",
+        "  - NEGATED: Aspirin does NOT decrease expression of VEGFA  (Negative_regulation, 0.93)",
+        "  - expression of VEGFA  (Gene_expression, 0.97)",
+        "{TP53} may [bind|Binding] {MDM2}.",
+        "  - SPECULATED: POSSIBLE binding of TP53 and MDM2  (Binding, 0.40)",
+    ]
+    assert "  Simple_chemical: Aspirin (mesh:D001241)\n" in written(denial, "text")

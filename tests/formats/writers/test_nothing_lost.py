@@ -64,9 +64,11 @@ def test_a_rerun_replaces_its_own_folder_but_not_a_curators_corrections(tmp_path
 
 @pytest.mark.parametrize("name", ["out", "out.gz"])
 @pytest.mark.parametrize("format", [name for name in FILES if name != "pubtator"])
-def test_an_earlier_output_is_recognised(tmp_path, marked, format, name):
+def test_an_earlier_output_is_recognised(tmp_path, marked, denial, format, name):
     document = marked("Cells grow.", "grow", model={"name": "cg", "identity": "0"})
     write([document], tmp_path / name, format)
+    assert is_earlier_output(tmp_path / name)
+    write([denial], tmp_path / name, format)
     assert is_earlier_output(tmp_path / name)
 
 

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from biosift.formats.writers import write, xlsx
 from biosift.text.citation import link
 from biosift.text.document import Document
+from biosift.text.selection import Selection
 
 NOT_JUST_TEXT = [
     "=1+1", "+1", "-2+3", "@SUM(A1)", "{=1+1}", "SEPT2", "007", "1E5", "#N/A", "<r>x</r>",
@@ -97,3 +99,31 @@ def test_rows_past_the_limit_of_a_sheet_go_on_in_the_next(tmp_path, article, mon
 )
 def test_a_link_goes_to_pubmed_or_the_doi_or_nowhere(id, meta, address):
     assert link(Document(id, "", meta=meta)) == address
+
+
+def test_a_row_has_an_event_with_its_arguments_in_words(tmp_path, denial):
+    write([Document("nothing", "No event."), denial], tmp_path / "a.csv")
+    outer, inner, binding = table(tmp_path / "a.csv")
+    assert outer.items() >= {
+        "event": "Aspirin does NOT decrease expression of VEGFA", "negated": "yes",
+        "speculated": "", "theme": "expression of VEGFA", "cause": "Aspirin", "score": "0.93",
+        "theme_id": "ncbigene:7422", "cause_id": "mesh:D001241", "trigger": "inhibit",
+        "sentence": "Aspirin did not inhibit VEGFA expression.",
+    }.items()  # fmt: skip
+    assert (inner["part_of"], inner["negated"]) == (outer["event_id"], "")
+    assert (binding["theme"], binding["speculated"]) == ("TP53; MDM2", "yes")
+
+
+def test_a_workbook_of_one_type_has_no_row_for_an_argument_of_another(tmp_path, denial):
+    write([Selection(("Negative_regulation",))(denial)], tmp_path / "a.xlsx")
+    [row] = cells(openpyxl.load_workbook(tmp_path / "a.xlsx")["Events"])
+    assert row["theme"].value == "expression of VEGFA"
+
+
+def test_the_last_columns_locate_an_excerpt_in_its_paper(tmp_path, article):
+    excerpt = replace(article.sliced(25, 45), meta={"excerpt": {"start": 25, "end": 45}})
+    write([excerpt], tmp_path / "a.csv")
+    assert list(table(tmp_path / "a.csv")[0].items())[-7:] == [
+        ("start", "6"), ("end", "12"), ("source", ""), ("sentence_start", "25"),
+        ("sentence_end", "45"), ("start_in_paper", "31"), ("end_in_paper", "37"),
+    ]  # fmt: skip

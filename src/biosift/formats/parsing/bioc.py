@@ -1,87 +1,112 @@
 """A BioC document, whether it came as XML or JSON, in the shape that BioC JSON gives it."""
 
+import json
+import re
 import warnings
-from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from biosift.errors import BiosiftWarning
+from biosift.errors import BiosiftWarning, InputError
 from biosift.files.source import Skipped, Source
-from biosift.formats.parsing.article import Article, Section
-from biosift.formats.record import finite
-from biosift.text.document import Document, Entity, Trigger
+from biosift.formats.parsing.article import Article, Section, parse_pmid
+from biosift.formats.parsing.bioc_annotations import Node, Piece, infons_of, layers
+from biosift.formats.record import from_record
+from biosift.formats.references import with_standoff_ids
+from biosift.text.document import Document
+from biosift.text.provenance import Provenance
+from biosift.text.spans import sentences_of
 
-Node = Mapping[str, Any]
+_LEAST_PMID = 1_000  # a smaller id is far more often a document's place in its file
+# PubTator's `journal` is a citation, such as "Nat Cell Biol. 2021 Mar;23(3):268".
+_AFTER_JOURNAL = re.compile(r"[.;]\s*(?:1[89]|20)\d\d\b|;\s*(?:\d|$)")
 
 
-@dataclass(frozen=True, slots=True)
-class _Piece:
-    """A passage or sentence: where BioC says that it starts, and where it does in our text."""
-
-    offset: int
-    start: int
-    text: str
+def guessed_pmid(id: str) -> str:
+    """Return the PMID that the id of a PubTator or BioC document probably is, or nothing."""
+    pmid = parse_pmid(id)
+    return pmid if pmid and int(pmid) >= _LEAST_PMID else ""
 
 
 def to_document(node: Node, number: int, source: Source) -> Document | Skipped:
     try:
         return _document(node, source)
+    except InputError as error:
+        cause = str(error)
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
-        return Skipped(
-            f"record {number:,} ({str(node.get('id', 'no id'))[:60]})",
-            "it is not a BioC document; give each passage a whole-number offset and a text",
-        )
+        cause = "it is not a BioC document; give each passage a whole-number offset and a text"
+    id = node.get("id")
+    return Skipped(f"record {number:,} ({str('no id' if id is None else id)[:60]})", cause)
 
 
 def _document(node: Node, source: Source) -> Document:
     infons: dict[str, str] = {}
-    annotations = list(node.get("annotations") or ())
-    pieces: list[_Piece] = []
+    holders = [node]
+    pieces: list[Piece] = []
     passages: list[tuple[Node, str]] = []
     start = 0
     for passage in node["passages"]:
-        infons = _infons(passage) | infons
+        infons = infons_of(passage) | infons
         sentences = passage.get("sentences") or ()
-        annotations += [a for part in (passage, *sentences) for a in part.get("annotations") or ()]
+        holders += [passage, *sentences]
         parts = [p for p in ([passage] if passage.get("text") else sentences) if p.get("text")]
         for part in parts:
-            pieces.append(_Piece(int(part.get("offset") or 0), start, part["text"]))
+            pieces.append(Piece(int(part.get("offset") or 0), start, part["text"]))
             start += len(part["text"]) + 1
         if parts:
             passages.append((passage, " ".join(part["text"] for part in parts)))
-    infons |= _infons(node)
+    infons |= infons_of(node)
+    document = _cited(_layout(passages), node, infons)
 
-    id = "" if node.get("id") is None else str(node["id"]).strip()
-    pmid = infons.get("article-id_pmid") or infons.get("pmid") or str(node.get("pmid") or "")
-    if not pmid and "article-id_pmc" not in infons and id.isdecimal():
-        pmid = id
-    article = replace(
-        _layout(passages),
-        id=pmid or id,
-        pmid=pmid,
-        pmcid=infons.get("article-id_pmc", ""),
-        doi=infons.get("article-id_doi") or infons.get("doi", ""),
-        date=infons.get("year", ""),
-        journal=infons.get("journal", "").partition(";")[0],
-        retracted=infons.get("retracted", "").lower() == "true",
-    )
-    pieces.sort(key=lambda piece: piece.offset)
-    placed = [list(_spans(annotation, pieces)) for annotation in annotations]
-    if not all(placed):
+    # Only whole events bring their provenance back: other input is annotated afresh.
+    model = _json(infons.get("model"))
+    provenance = Provenance.from_json(model)
+    meta = {"model": model} if provenance and provenance.events else {}
+    found, is_whole = layers(holders, sorted(pieces, key=lambda piece: piece.offset))
+    marked = from_record({"id": document.id, "text": document.text, "meta": meta, **found})
+    if not is_whole or marked.meta.keys() - meta.keys():
         warnings.warn(
             f"{source.name}: left out annotations that do not match a document's text; "
             "export the file with its text, or correct their offsets",
             BiosiftWarning,
             stacklevel=2,
         )
-    spans = [span for spans in placed for span in spans]
-    document = article.document(entities=(span for span in spans if isinstance(span, Entity)))
-    return replace(document, triggers=tuple(span for span in spans if isinstance(span, Trigger)))
+    marked = with_standoff_ids(marked, [*marked.entities, *marked.triggers])
+    sentences = tuple(sentences_of(marked)) if marked.provenance else ()
+    return replace(marked, meta={**document.meta, **meta}, sentences=sentences)
 
 
-def _infons(node: Node) -> dict[str, str]:
-    return {key: str(value) for key, value in (node.get("infons") or {}).items() if value}
+def _cited(article: Article, node: Node, infons: dict[str, str]) -> Document:
+    """Add what the infons say of the paper. PubTator 3 has some of it in keys of its own."""
+    id = "" if node.get("id") is None else str(node["id"]).strip()
+    pmid = infons.get("article-id_pmid") or infons.get("pmid") or str(node.get("pmid") or "")
+    is_guess = infons.get("pmid_guessed") == "true"
+    if not pmid and "article-id_pmc" not in infons and id.isdecimal():
+        pmid = guessed_pmid(id)
+        is_guess = bool(pmid)
+    journal, date = (node[key] if type(node.get(key)) is str else "" for key in ("journal", "date"))
+    document = replace(
+        article,
+        id=pmid or id,
+        pmid=pmid,
+        pmcid=infons.get("article-id_pmc", ""),
+        doi=infons.get("article-id_doi") or infons.get("doi", ""),
+        date=infons.get("year") or date,
+        journal=_AFTER_JOURNAL.split(journal or infons.get("journal", ""), 1)[0],
+        retracted=infons.get("retracted", "").lower() == "true",
+    ).document(pmid_guessed=is_guess)
+    if "excerpt" not in infons:
+        return document
+    excerpt = _json(infons["excerpt"])
+    meta = {**document.meta, "excerpt": excerpt if isinstance(excerpt, dict) else {}}
+    return replace(document, id=id or document.id, meta=meta)
+
+
+def _json(infon: str | None) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(infon or "", parse_constant=lambda _: None)
+    return None
 
 
 def _layout(passages: Sequence[tuple[Node, str]]) -> Article:
@@ -89,7 +114,7 @@ def _layout(passages: Sequence[tuple[Node, str]]) -> Article:
     title, has_abstract = "", False
     groups: list[tuple[str, list[str]]] = []
     for number, (passage, text) in enumerate(passages):
-        infons = _infons(passage)
+        infons = infons_of(passage)
         kind = infons.get("type", "").lower()
         if not number and kind in ("title", "front"):
             title = text
@@ -103,30 +128,3 @@ def _layout(passages: Sequence[tuple[Node, str]]) -> Article:
     if has_abstract:
         return Article(title=title, abstract=sections)
     return Article(title=title, body=sections)
-
-
-def _spans(annotation: Node, pieces: Sequence[_Piece]) -> Iterator[Entity | Trigger]:
-    infons = _infons(annotation)
-    names = (infons.get(key) for key in ("identifier", "Identifier", "concept_id", "MESH"))
-    identifier = next(filter(None, names), None)
-    locations = annotation.get("locations") or ()
-    quoted = annotation.get("text") if len(locations) == 1 else None
-    for location in locations:
-        offset, length = int(location["offset"]), int(location["length"])
-        at = bisect_right(pieces, offset, key=lambda piece: piece.offset) - 1
-        if at < 0 or length <= 0:
-            continue
-        piece = pieces[at]
-        start = offset - piece.offset
-        text = piece.text[start : start + length]
-        if quoted and text.split() != quoted.split():  # BioC allows offsets in UTF-8 bytes too
-            start, text = len(piece.text.encode()[:start].decode(errors="ignore")), quoted
-        elif len(text) != length:
-            continue
-        if piece.text.startswith(text, start):
-            start += piece.start
-            marked = start, start + len(text), text, infons.get("type", "Entity")
-            if infons.get("role") == "trigger":  # as biosift writes one
-                yield Trigger(*marked, finite(infons["score"]) if "score" in infons else None)
-            else:
-                yield Entity(*marked, identifier)

@@ -1,23 +1,34 @@
 """The lines of one document's standoff files, as its annotations."""
 
+import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from biosift.errors import InputError
+from biosift.formats.record import finite, from_record, to_record
 from biosift.formats.references import in_cycle
 from biosift.text.annotations import Argument, Entity, Event, Link, Span, Trigger
 from biosift.text.document import Document, unused_ids
 
+NOTE = "biosift "  # starts a note whose JSON holds what standoff has no line for
+_NOTED: dict[str, Any] = {
+    "score": int | float,
+    "name": str,
+    "identifier": str,
+    "type": str,
+    "site": bool,
+}
 # Editors turn tabs into spaces, so any white space may separate the fields.
 _TEXT_BOUND = re.compile(
     r"(T\S*)\s+(\S+)\s+(\d{1,9} +\d{1,9}(?:;\d{1,9} +\d{1,9})*+)(?:\s(.*))?", re.ASCII
 )
 _EVENT = re.compile(r"(E\S*)\s+(\S+):(T\S*)(.*)")
-_OTHER = re.compile(r"[AMNR]\S*\d\s|[#*]")
+_OTHER = re.compile(r"[AMNR]\S*\d\s|\*")
 _MODIFIERS = {
     "negation": "negated", "negated": "negated",
     "speculation": "speculated", "speculated": "speculated",
@@ -51,6 +62,7 @@ class Standoff:
     marks: dict[_Key, _TextBound] = field(default_factory=dict)
     events: dict[_Key, _Line] = field(default_factory=dict)  # fields: type, trigger, arguments
     others: list[_Line] = field(default_factory=list)
+    notes: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # by the target's id
 
     def types(self, *, besides: str) -> set[str]:
         """Return the types of the T lines in the files whose suffix is not `besides`."""
@@ -64,7 +76,8 @@ class Standoff:
 
         `given` are the entities of an absent .a1 file. Only those that a line uses are kept.
         """
-        return _Builder(self, set(trigger_types), given).document(id)
+        document = _Builder(self, set(trigger_types), given).document(id)
+        return _with_notes(document, self.notes) if self.notes else document
 
     def fault(self, file: int, number: int, cause: str) -> InputError:
         return InputError(f"{self.files[file]}, line {number}: {cause}")
@@ -109,8 +122,14 @@ def _add(result: Standoff, file: int, number: int, line: str) -> None:
         event = _Line(file, number, [found[2], found[3], *found[4].split()])
         if result.events.setdefault(_Key(file, found[1]), event).fields != event.fields:
             raise InputError(f"{found[1]} is defined twice; renumber one")
+    elif line.startswith("#"):
+        with suppress(ValueError, RecursionError):  # anything else is a person's own note
+            _, _, target, note = line.split(None, 3)
+            if note.startswith(NOTE + "{"):
+                details = json.loads(note[len(NOTE) :], parse_constant=finite, parse_float=finite)
+                result.notes.append((target, details))
     elif _OTHER.match(line):
-        result.others.append(_Line(file, number, line.split(None, 3 if line[0] == "#" else -1)))
+        result.others.append(_Line(file, number, line.split()))
     elif line:
         raise InputError(
             f"{line[:60]!r} is not a standoff line; "
@@ -153,7 +172,12 @@ class _Builder:
         self._given = {_Key(self._absent, entity.id): entity for entity in given}
         self._used: set[_Key] = set()
         self._ids = _unique_ids([*self._given, *lines.marks, *lines.events])
-        self._triggers = {key for key, mark in lines.marks.items() if mark.type in trigger_types}
+        noted = {id for id, details in lines.notes if details.get("trigger") is True}
+        self._triggers = {
+            key
+            for key, mark in lines.marks.items()
+            if mark.type in trigger_types or key.id in noted
+        }
         for line in lines.events.values():
             self._triggers.add(self._trigger_of(line))
         self._entities: dict[_Key, Entity] = {}
@@ -201,8 +225,10 @@ class _Builder:
 
     def _read_other(self, line: _Line) -> None:
         """Read an attribute, a relation, a normalisation or an Equiv. Pass over any other line."""
-        id, kind, *rest = [*line.fields, ""][: max(len(line.fields), 2)]
-        if id[0] in "AM" and rest and (modifier := _MODIFIERS.get(kind.lower())):
+        if len(line.fields) < 3:
+            return
+        id, kind, *rest = line.fields
+        if id[0] in "AM" and (modifier := _MODIFIERS.get(kind.lower())):
             key = self._find(line, rest[0])
             if key in self._events and "".join(rest[1:]).lower() not in ("false", "no"):
                 event = self._events[key]
@@ -211,7 +237,7 @@ class _Builder:
                     negated=event.negated or modifier == "negated",
                     speculated=event.speculated or modifier == "speculated",
                 )
-        elif id[0] == "R" and rest:
+        elif id[0] == "R":
             self._links.append(Link(kind, self._arguments(line, rest), id))
         elif id[0] == "N" and len(rest) > 1:
             # BioNLP 2013 names the two fields: Annotation:T1 Referent:GO:0005634.
@@ -223,9 +249,9 @@ class _Builder:
             keys = [key for name in rest if (key := self._find(line, name)) in self._entities]
             for key in keys:
                 others = (self._ids[other] for other in keys if other != key)
-                same = tuple(dict.fromkeys((*self._entities[key].equivalents, *others)))
+                same = tuple(sorted({*self._entities[key].equivalents, *others}, key=_by_number))
                 self._entities[key] = replace(self._entities[key], equivalents=same)
-        elif id == "*" and rest:  # another of brat's symmetric relations
+        elif id == "*":  # another of brat's symmetric relations
             pairs = [f"Arg{number}:{name}" for number, name in enumerate(rest, 1)]
             self._links.append(Link(kind, self._arguments(line, pairs)))
 
@@ -257,6 +283,24 @@ class _Builder:
 
     def _fault(self, line: _Line, cause: str) -> InputError:
         return self._lines.fault(line.file, line.number, cause)
+
+
+def _by_number(id: str) -> tuple[int, str]:
+    return len(id), id
+
+
+def _with_notes(document: Document, notes: Iterable[tuple[str, dict[str, Any]]]) -> Document:
+    """Add what the notes say. A note on something that a curator has removed counts for nothing."""
+    record = to_record(document) | {"relations": []}
+    marks = {item["id"]: item for key in ("entities", "triggers") for item in record.get(key, ())}
+    items = marks | {item["id"]: item for item in record.get("events", ())}
+    for id, details in notes:
+        match details.get("relation"):
+            case {"agent": str(agent), "target": str(target)} if agent in marks and target in marks:
+                record["relations"].append(details["relation"])
+        fitting = {key: details[key] for key in _NOTED if isinstance(details.get(key), _NOTED[key])}
+        items.get(id, {}).update(fitting)
+    return replace(from_record(record, own=True), meta={})
 
 
 def _unique_ids(keys: Sequence[_Key]) -> dict[_Key, str]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
+from biosift.files.decoding import repaired, undecodable
 from biosift.files.limits import (
     MAX_NESTING,
     MAX_PARTS,
@@ -14,7 +15,7 @@ from biosift.files.limits import (
     TOO_DENSE,
     TOO_LARGE,
 )
-from biosift.files.source import UNDECODED, Skipped, Source, undecodable
+from biosift.files.source import Skipped, Source
 from biosift.formats.parsing.bioc import to_document
 from biosift.formats.readers import jsonl
 from biosift.text.document import Document
@@ -58,7 +59,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
                 is_damaged = is_damaged or _BAD_BYTE in value
             if event == "end_map" and (type(value.get("passages")) is list or _is_listed(stack)):
                 number, size, parts = number + 1, 0, 0
-                fault = Skipped(f"record {number:,}", undecodable(source.encoding))
+                fault = Skipped(f"record {number:,}", undecodable(source.codec))
                 yield fault if is_damaged else to_document(value, number, source)
                 is_damaged = False
             elif stack and isinstance(parent := stack[-1][0], dict):
@@ -66,7 +67,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
             elif stack:
                 stack[-1][0].append(value)
     if not number and not recognises(source):
-        raise InputError('it holds no BioC document with "passages"; leave out --from')
+        raise InputError(f'it holds no BioC document with "passages"; leave out {option("format")}')
 
 
 def _is_listed(stack: list[tuple[Any, str]]) -> bool:
@@ -81,7 +82,7 @@ def _events(source: Source) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
     parser = ijson.basic_parse_coro(events, multiple_values=True, use_float=True)
     try:
         for chunk in source.chunks():
-            parser.send(UNDECODED.sub(_BAD_BYTE, chunk).encode())
+            parser.send(repaired(chunk, _BAD_BYTE).encode())
             yield len(chunk), events
             events.clear()
         parser.close()

@@ -1,24 +1,21 @@
 """Standoff annotation: BioNLP (`.txt`, `.a1`, `.a2`) and brat (`.txt`, `.ann`)."""
 
+import json
 import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError
+from biosift.files.decoding import DEFAULT_ENCODING, check_encoding, is_valid, undecodable
 from biosift.files.folders import ANNOTATION_SUFFIXES, annotation_files, walk
-from biosift.files.source import (
-    UNDECODED,
-    Skipped,
-    Source,
-    check_encoding,
-    open_source,
-    undecodable,
-)
+from biosift.files.output_folder import RECEIPT
+from biosift.files.source import Skipped, Source, open_source
 from biosift.formats.parsing.standoff import Standoff, parse
 from biosift.formats.readers import jsonl
 from biosift.formats.record import record_id
@@ -27,8 +24,11 @@ from biosift.text.document import Document
 _FAULTS_NAMED = 20
 
 
-def read_corpus(path: Path, *, encoding: str = "utf-8-sig") -> list[Document]:
-    """Read every annotated document under `path`. A damaged one is left out, with a warning."""
+def read_corpus(path: Path, *, encoding: str = DEFAULT_ENCODING) -> list[Document]:
+    """Read every annotated document under `path` as gold: with no scores, even if it has notes.
+
+    A damaged document is left out, with a warning.
+    """
     check_encoding(encoding)
     texts, groups = _grouped(_files(path))
     annotated = {file: groups[stem] for stem, file in texts.items() if stem in groups}
@@ -53,6 +53,7 @@ def read_corpus(path: Path, *, encoding: str = "utf-8-sig") -> list[Document]:
         types = () if has_events else configured(file.parent, encoding)
         with _noting(faults):
             document = lines.document(file.stem, trigger_types=types)
+            document = _as_gold(document) if lines.notes else document
             documents.append(replace(document, meta={"source": str(file)}))
     _report(path, documents, faults)
     _refuse_repeats(path, documents)
@@ -89,13 +90,40 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document | Skipped]:
     text = source.text()
-    if UNDECODED.search(text):
-        raise InputError(undecodable(source.encoding))
+    if not is_valid(text):
+        raise InputError(undecodable(source.codec))
     lines = _parse(text, annotation_files(source.path) if source.path else [], source.encoding)
     types = set()
     if source.path and lines.marks and not lines.events:
         types = _event_types(source.path.parent, source.encoding)
-    yield lines.document(source.stem, trigger_types=types)
+    document = lines.document(source.stem, trigger_types=types)
+    yield _with_excerpt_mark(document, source.path) if source.path else document
+
+
+def _with_excerpt_mark(document: Document, file: Path) -> Document:
+    """Give a sentence that was exported the id of its paper. The folder's receipt lists them."""
+    with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
+        receipt_file = file.parent.absolute() / RECEIPT
+        receipt = _receipt(receipt_file, receipt_file.stat().st_mtime_ns)
+        place = dict(zip(("start", "end"), receipt["excerpts"][file.stem] or (), strict=False))
+        id = str(receipt["renamed"].get(file.stem, file.stem))
+        return replace(document, id=id, meta={"excerpt": place})
+    return document
+
+
+@lru_cache(maxsize=1)
+def _receipt(file: Path, _changed: int) -> Any:
+    return json.loads(file.read_bytes())
+
+
+def _as_gold(document: Document) -> Document:
+    return replace(
+        document,
+        entities=tuple(replace(each, score=None) for each in document.entities),
+        triggers=tuple(replace(each, score=None) for each in document.triggers),
+        events=tuple(replace(each, score=None) for each in document.events),
+        relations=tuple(each for each in document.relations if each.score is None),
+    )
 
 
 def _standoff_predictions(
@@ -108,8 +136,8 @@ def _standoff_predictions(
             _warn(f"{files[0]}: left out, because the gold documents have no {file.stem}")
             continue
         with _noting(faults):
-            text = _text(file, "utf-8-sig") if file.is_file() else gold[file.stem].text
-            parsed[file] = _parse(text, files, "utf-8-sig")
+            text = _text(file, DEFAULT_ENCODING) if file.is_file() else gold[file.stem].text
+            parsed[file] = _parse(text, files, DEFAULT_ENCODING)
 
     has_events, configured = any(lines.events for lines in parsed.values()), cache(_event_types)
     entity_types = {entity.type for document in gold.values() for entity in document.entities}
@@ -117,7 +145,10 @@ def _standoff_predictions(
     for file, lines in parsed.items():
         types = set()
         if not has_events:  # a tagger's output: every T line is a trigger, unless it is an entity
-            types = configured(file.parent, "utf-8") or lines.types(besides=".a1") - entity_types
+            types = (
+                configured(file.parent, DEFAULT_ENCODING)
+                or lines.types(besides=".a1") - entity_types
+            )
         known = gold[file.stem].entities if file.stem in gold else ()
         is_alone = all(each.suffix.lower() == ".a2" for each in lines.files)
         given = [entity for entity in known if is_alone and not entity.site]
@@ -157,7 +188,7 @@ def _is_annotation(file: Path) -> bool:
 def _text(file: Path, encoding: str) -> str:
     try:
         with open_source(file, encoding=encoding) as source:
-            if not UNDECODED.search(text := source.text()):
+            if is_valid(text := source.text()):
                 return text
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

@@ -7,10 +7,12 @@ from typing import Any, TextIO
 
 from lxml import etree
 
-from biosift.formats.record import rounded_score
+from biosift.formats.record import rounded_score, written_meta
+from biosift.formats.references import with_standoff_ids
 from biosift.formats.writers.jsonl import dumps
+from biosift.text.annotations import Annotation, Entity, Event, Mark, Relation, Trigger
 from biosift.text.citation import fact, section_at, sections
-from biosift.text.document import Document, Entity, Trigger
+from biosift.text.document import Document, unused_ids
 from biosift.text.spans import cut, groups, without_controls
 
 _COLLECTION = {"source": "biosift", "date": "", "key": ""}  # no date: a rerun gives equal bytes
@@ -35,21 +37,26 @@ def write_xml(documents: Iterable[Document], file: TextIO) -> None:
 def _document(document: Document) -> dict[str, Any]:
     infons = {
         key: value if isinstance(value, str) else dumps(value)
-        for key, value in document.meta.items()
+        for key, value in written_meta(document).items()
         if value is not None and key != "sections"
     }
+    document = with_standoff_ids(document, _in_order(document))
     passages = list(_passages(document))
     return {
         "id": document.id, "infons": infons, "passages": passages,
-        "annotations": [], "relations": [],
+        "annotations": [], "relations": list(_relations(document)),
     }  # fmt: skip
+
+
+def _in_order(document: Document) -> list[Mark]:
+    marks: list[Mark] = [*document.entities, *document.triggers]
+    return sorted(marks, key=lambda mark: (mark.start, mark.end))
 
 
 def _passages(document: Document) -> Iterator[dict[str, Any]]:
     """Lines that an annotation joins stay in one passage, since it cannot lie in two."""
     text, parts = document.text, sections(document)
-    spans: list[Trigger | Entity] = [*document.entities, *document.triggers]
-    spans.sort(key=lambda span: (span.start, span.end))
+    spans = _in_order(document)
     ends = {span.end for span in spans}
     breaks = (found.end() for found in re.finditer(r"(?<=\S)\n(?=\S)", text))
     pieces = cut(len(text), (at for at in breaks if at not in ends), groups(spans))
@@ -67,22 +74,54 @@ def _passages(document: Document) -> Iterator[dict[str, Any]]:
             "infons": infons,
             "text": passage,
             "sentences": [],
-            "annotations": [_annotation(n + 1, spans[n]) for n in range(first, last)],
+            "annotations": [_annotation(mark) for mark in spans[first:last]],
             "relations": [],
         }
         first = last
 
 
-def _annotation(number: int, span: Trigger | Entity) -> dict[str, Any]:
-    infons = {"type": span.type}
-    if isinstance(span, Trigger):
-        infons["role"] = "trigger"
-        if span.score is not None:
-            infons["score"] = str(rounded_score(span))
-    elif span.identifier:
-        infons["identifier"] = span.identifier
-    location = {"offset": span.start, "length": span.end - span.start}
-    return {"id": f"T{number}", "infons": infons, "text": span.text, "locations": [location]}
+def _annotation(mark: Mark) -> dict[str, Any]:
+    infons = _infons(mark, mark.type, "trigger" if isinstance(mark, Trigger) else None)
+    infons |= _given(identifier=mark.identifier, standard_name=mark.name)
+    if isinstance(mark, Entity):
+        infons |= _given(equivalents=" ".join(mark.equivalents), site=mark.site)
+    spans = mark.fragments or [(mark.start, mark.end)]
+    locations = [{"offset": start, "length": end - start} for start, end in spans]
+    return {"id": mark.id, "infons": infons, "text": mark.text, "locations": locations}
+
+
+def _relations(document: Document) -> Iterator[dict[str, Any]]:
+    """Events, relations and links are all BioC relations. The infon `role` tells them apart."""
+    for event in document.events:
+        nodes = [("trigger", event.trigger), *((a.role, a.to) for a in event.arguments)]
+        yield _relation(event.id, _infons(event, event.type, "event"), nodes)
+    ids = unused_ids("R", (link.id for link in document.links))
+    for each in document.relations:
+        infons = _infons(each, each.effect, "relation")
+        infons |= _given(aspect=each.aspect, stated=each.stated, perturbation=each.perturbation)
+        roles = _given(agent=each.agent, target=each.target, event=each.event)
+        yield _relation(next(ids), infons, roles.items())
+    for link in document.links:
+        yield _relation(link.id, {"type": link.type}, ((a.role, a.to) for a in link.arguments))
+
+
+def _relation(id: str, infons: dict[str, str], nodes: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    return {
+        "id": id,
+        "infons": infons,
+        "nodes": [{"refid": to, "role": role} for role, to in nodes],
+    }
+
+
+def _infons(annotation: Annotation, type: str, role: str | None) -> dict[str, str]:
+    infons = {"type": type} | _given(role=role)
+    if isinstance(annotation, Event | Relation):
+        infons |= {"negated": dumps(annotation.negated), "speculated": dumps(annotation.speculated)}
+    return infons | ({} if annotation.score is None else {"score": str(rounded_score(annotation))})
+
+
+def _given(**values: str | bool | None) -> dict[str, str]:
+    return {key: "true" if value is True else value for key, value in values.items() if value}
 
 
 def _element(document: dict[str, Any]) -> Any:
@@ -101,6 +140,11 @@ def _element(document: dict[str, Any]) -> Any:
             for location in annotation["locations"]:
                 _add(child, "location", **{key: str(value) for key, value in location.items()})
             _add(child, "text", annotation["text"])
+    for relation in document["relations"]:
+        parent = _add(root, "relation", id=relation["id"])
+        _add_infons(parent, relation)
+        for node in relation["nodes"]:
+            _add(parent, "node", refid=node["refid"], role=without_controls(node["role"]))
     return root
 
 

@@ -16,9 +16,8 @@ def write(documents: Iterable[Document], file: TextIO) -> None:
         lines = [f"{id}|t|{_field(title)}", f"{id}|a|{_field(abstract)}"]
         spans: list[Trigger | Entity] = [*document.entities, *document.triggers]
         for span in sorted(spans, key=lambda span: (span.start, span.end)):
-            identifier = span.identifier if isinstance(span, Entity) else None
-            fields = (id, str(span.start), str(span.end), span.text, span.type, identifier or "-")
-            lines.append("\t".join(map(_field, fields)))
+            fields = (id, str(span.start), str(span.end), span.text, span.type)
+            lines.append("\t".join(map(_field, (*fields, span.identifier or "-"))))
         lines += ("\t".join(map(_field, (id, *fields))) for fields in _relations(document))
         file.write("\n".join(lines) + "\n\n")
 

@@ -2,104 +2,134 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from biosift.errors import BiosiftWarning
+from biosift.files.decoding import repaired
 from biosift.files.output_folder import FileNames, atomic_folder
-from biosift.formats.record import rounded_score
-from biosift.formats.writers.event_types import family
-from biosift.text.document import Document, Entity, Trigger
-from biosift.text.spans import BREAKS, one_line
-
-_LINE = re.compile(BREAKS.pattern.replace("[", "[^", 1) + "+")
-_COLOURS = {
-    "up": "#bfe8c4", "down": "#fbc9c5", "regulation": "#fbe7a1", "molecular": "#c6dcfa",
-    "cellular": "#b9e9e6", "disease": "#e6cdf7", "other": "#dddddd",
-}  # fmt: skip
+from biosift.formats.references import with_standoff_ids
+from biosift.formats.writers import standoff_lines as lines
+from biosift.formats.writers.event_types import colour
+from biosift.formats.writers.standoff_lines import spelled
+from biosift.text.annotations import Entity
+from biosift.text.document import Document
 
 
 def write_bionlp(documents: Iterable[Document], folder: Path) -> None:
     names = FileNames()
     with atomic_folder(folder, names) as draft:
-        for document in documents:
-            stem, entities = names.add(document.id), _entities(document)
-            _save_text(draft / f"{stem}.txt", document.text)
-            _save(draft / f"{stem}.a1", _entity_lines(entities, brat=False))
-            _save(draft / f"{stem}.a2", _event_lines(document.triggers, len(entities), brat=False))
+        for document in map(_prepared, documents):
+            stem = _save_text(document, draft, names)
+            for suffix, content in zip(("a1", "a2"), _bionlp(document), strict=True):
+                _save(draft / f"{stem}.{suffix}", content)
 
 
 def write_brat(documents: Iterable[Document], folder: Path) -> None:
-    names, entity_types, event_types = FileNames(), set[str](), set[str]()
+    names, schema = FileNames(), _Schema()
     with atomic_folder(folder, names) as draft:
-        for document in documents:
-            stem, entities = names.add(document.id), _entities(document)
-            events = _event_lines(document.triggers, len(entities), brat=True)
-            _save_text(draft / f"{stem}.txt", document.text)
-            _save(draft / f"{stem}.ann", [*_entity_lines(entities, brat=True), *events])
-            entity_types.update(_type(entity) for entity in entities)
-            event_types.update(_type(trigger) for trigger in document.triggers)
-        _save(draft / "annotation.conf", _annotation_conf(entity_types - event_types, event_types))
-        drawing = (f"{type}\tbgColor:{_COLOURS[family(type)]}" for type in sorted(event_types))
+        for document in map(_prepared, documents):
+            _save(draft / f"{_save_text(document, draft, names)}.ann", _brat(document))
+            schema.add(document)
+        _save(draft / "annotation.conf", schema.lines())
+        drawing = (f"{type}\tbgColor:{colour(type).background}" for type in sorted(schema.events))
         _save(draft / "visual.conf", ["[labels]", "", "[drawing]", *drawing])
 
 
-def _entities(document: Document) -> list[Entity]:
-    kept = [entity for entity in document.entities if entity.text.strip()]
-    if len(kept) < len(document.entities):
+def _prepared(document: Document) -> Document:
+    if not all(entity.text.strip() for entity in document.entities):
         message = "An entity that covers no text was left out, because standoff cannot hold it."
         warnings.warn(message, BiosiftWarning, stacklevel=2)
-    return kept
+        document = document.filtered(lambda e: not isinstance(e, Entity) or e.text.strip())
+    return with_standoff_ids(document, [*document.entities, *document.triggers])
 
 
-def _entity_lines(entities: Iterable[Entity], *, brat: bool) -> Iterator[str]:
-    for number, entity in enumerate(entities, 1):
-        yield _text_bound(number, entity, brat=brat)
-        if brat and (name := "_".join((entity.identifier or "").split())):
-            reference = name if ":" in name[1:-1] else f"{_type(entity)}:{name}"  # database:entry
-            yield f"N{number}\tReference T{number} {reference}\t{one_line(entity.text)}"
+def _bionlp(document: Document) -> tuple[list[str], list[str]]:
+    """Return the lines of the .a1 and the .a2."""
+    provenance = document.provenance
+    if provenance and provenance.events and provenance.given_entities:
+        return _submission(document)
+    is_detailed = not provenance or provenance.events
+    first, second = list[str](), list[str]()
+    for number, entity in enumerate(document.entities, 1):
+        target = second if entity.site and is_detailed else first
+        target.append(lines.text_bound(entity))
+        target += lines.reference(entity, number) if is_detailed else ()
+    second += [*lines.equivalences(document), *lines.triggers_and_events(document, "M")]
+    return first, [*second, *lines.links(document), *lines.notes(document, brat=False)]
 
 
-def _event_lines(triggers: tuple[Trigger, ...], taken: int, *, brat: bool) -> Iterator[str]:
-    """An E line is what makes a T line a trigger. T numbers go on after the `taken` ones."""
-    for number, trigger in enumerate(triggers, 1):
-        yield _text_bound(taken + number, trigger, brat=brat)
-    for number, trigger in enumerate(triggers, 1):
-        yield f"E{number}\t{_type(trigger)}:T{taken + number}"
-        if brat and trigger.score is not None:
-            yield f"#{number}\tAnnotatorNotes E{number}\tscore {rounded_score(trigger)}"
+def _submission(document: Document) -> tuple[list[str], list[str]]:
+    """A shared task takes the events with their triggers and sites, and no other line."""
+    given = [entity for entity in document.entities if entity.score is None and not entity.site]
+    needed = {id for event in document.events for id in event.needs} - {each.id for each in given}
+    found = [mark for mark in (*document.entities, *document.triggers) if mark.id in needed]
+    second = [*map(lines.text_bound, found), *lines.events(document.events, "M")]
+    return list(map(lines.text_bound, given)), second
 
 
-def _text_bound(number: int, span: Trigger | Entity, *, brat: bool) -> str:
-    offsets, text = f"{span.start} {span.end}", one_line(span.text)
-    # brat compares the quoted text with the file, so a span over two lines becomes two fragments.
-    if brat and (parts := list(_LINE.finditer(span.text))):
-        offsets = ";".join(f"{span.start + p.start()} {span.start + p.end()}" for p in parts)
-        text = " ".join(part[0] for part in parts)
-    return f"T{number}\t{_type(span)} {offsets}\t{text}"
+def _brat(document: Document) -> Iterator[str]:
+    for number, entity in enumerate(document.entities, 1):
+        yield lines.text_bound(entity, brat=True)
+        yield from lines.reference(entity, number)
+    yield from lines.equivalences(document)
+    yield from lines.triggers_and_events(document, "A", brat=True)
+    yield from lines.links(document)
+    yield from lines.notes(document, brat=True)
 
 
-def _type(span: Trigger | Entity) -> str:
-    return re.sub(r"[^\w-]", "_", span.type) or "Entity"
+@dataclass
+class _Schema:
+    """The types and roles that a folder uses, which brat must be told."""
 
-
-def _annotation_conf(entity_types: set[str], event_types: set[str]) -> list[str]:
+    entities: set[str] = field(default_factory=set)
     # Optional arguments let a curator go on to link each trigger to what it is about.
-    arguments = "Theme*:<ANY>, Cause?:<ANY>"
-    return [
-        "[entities]", *sorted(entity_types), "",
-        "[relations]", "<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>", "",
-        "[events]", *(f"{type}\t{arguments}" for type in sorted(event_types)), "",
-        "[attributes]",
-    ]  # fmt: skip
+    events: dict[str, dict[str, str]] = field(
+        default_factory=lambda: defaultdict(lambda: {"Theme": "*", "Cause": "?"})
+    )
+    relations: set[str] = field(default_factory=set)
+    has_attributes: bool = False
+
+    def add(self, document: Document) -> None:
+        self.entities.update(spelled(entity.type) for entity in document.entities)
+        for trigger in document.triggers:
+            self.events[spelled(trigger.type)] |= {}
+        for event in document.events:
+            self.events[spelled(event.type)] |= {
+                spelled(a.plain_role): "*" for a in event.arguments
+            }
+        for link in document.links:
+            roles = ", ".join(f"{spelled(argument.role)}:<ANY>" for argument in link.arguments)
+            self.relations.add(f"{spelled(link.type)}\t{roles}")
+        if any(entity.equivalents for entity in document.entities):
+            self.relations.add("Equiv\tArg1:<ANY>, Arg2:<ANY>, <REL-TYPE>:symmetric-transitive")
+        self.has_attributes |= bool(document.events)
+
+    def lines(self) -> list[str]:
+        events = (
+            f"{type}\t" + ", ".join(f"{role}{count}:<ANY>" for role, count in roles.items())
+            for type, roles in sorted(self.events.items())
+        )
+        overlap = "<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>"
+        attributes = ["Negation\tArg:<EVENT>", "Speculation\tArg:<EVENT>"] * self.has_attributes
+        return [
+            "[entities]", *sorted(self.entities - self.events.keys()), "",
+            "[relations]", overlap, *sorted(self.relations), "",
+            "[events]", *events, "",
+            "[attributes]", *attributes,
+        ]  # fmt: skip
 
 
-def _save_text(path: Path, text: str) -> None:
+def _save_text(document: Document, folder: Path, names: FileNames) -> str:
+    """Write the .txt, and return its stem."""
+    stem = names.add(document.id)
     # Readers drop a leading U+FEFF as a byte order mark, which would shift every offset.
-    text = re.sub("[\ud800-\udfff]", "\ufffd", re.sub(r"\A\ufeff", "\u2060", text))
-    path.write_bytes(text.encode())
+    text = re.sub(r"\A\ufeff", "\u2060", document.text)
+    (folder / f"{stem}.txt").write_bytes(repaired(text).encode())
+    return stem
 
 
-def _save(path: Path, lines: Iterable[str]) -> None:
-    text = "".join(f"{line}\n" for line in lines)
-    path.write_bytes(re.sub("[\ud800-\udfff]", "\ufffd", text).encode())
+def _save(path: Path, content: Iterable[str]) -> None:
+    path.write_bytes(repaired("".join(f"{line}\n" for line in content)).encode())

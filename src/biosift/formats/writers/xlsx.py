@@ -1,16 +1,15 @@
 """An Excel workbook: a filterable sheet of triggers or events, and one that defines their types."""
 
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from biosift.files.scratch import scratch_folder
 from biosift.formats.writers.event_types import definition
 from biosift.formats.writers.rows import Table
 from biosift.text.document import Document, Span
@@ -36,8 +35,8 @@ def write(documents: Iterable[Document], file: BinaryIO) -> None:
 def workbook(file: BinaryIO) -> Iterator[Any]:
     """Yield an empty workbook, and copy it to `file` once it is filled."""
     # Rows go to disk as they come. A folder of our own lets a failed run leave nothing behind.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        path = Path(scratch) / "book.xlsx"
+    with scratch_folder() as scratch:
+        path = scratch / "book.xlsx"
         book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         book.set_properties({"author": "biosift"})
         try:
