@@ -15,9 +15,8 @@ from pathlib import Path
 
 from reference import onnx_runner
 
-from biosift import Trigger, TriggerDetector
+from biosift import Trigger, TriggerDetector, evaluate
 from biosift.evaluation.trigger_scores import MLEE_19, score_triggers
-from biosift.evaluation.triggers import evaluate_triggers
 from biosift.formats.readers.standoff import read_corpus
 from biosift.runtime.folder import ModelFolder
 from biosift.text.words import split_words
@@ -48,9 +47,8 @@ def main():
         output = Path(scratch, "predicted.jsonl")
         command = ["biosift", "triggers", options.gold, "-m", options.model, "-o", output]
         subprocess.run([sys.executable, "-m", *command], check=True)
-        names = [options.types] if options.types else []
-        result = evaluate_triggers(options.gold, output, types=names, resamples=2000, seed=0)
-    scores, (low, high) = result.scores, result.estimate.intervals["f1"]
+        result = evaluate("triggers", options.gold, output, types=options.types)
+    scores, (low, high) = result.scores, result.estimates["overall"].intervals["f1"]
     print(
         f"int8: P {scores.precision:.4f}, R {scores.recall:.4f}, F1 {scores.f1:.4f} "
         f"({low:.3f} to {high:.3f}), calibration error {result.calibration_error:.3f}"

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from biosift.answers.answerer import Answerer as Answerer
     from biosift.errors import BiosiftError as BiosiftError
     from biosift.errors import BiosiftWarning as BiosiftWarning
+    from biosift.evaluation.evaluate import evaluate as evaluate
     from biosift.events.detector import TriggerDetector as TriggerDetector
     from biosift.events.extractor import Extractor as Extractor
     from biosift.events.relations.finding import relations as relations
@@ -47,6 +48,7 @@ _HOMES = {
     "Trigger": "text.document",
     "TriggerDetector": "events.detector",
     "train": "training.api",
+    "evaluate": "evaluation.evaluate",
     "read": "formats.readers",
     "relations": "events.relations.finding",
     "write": "formats.writers.results",

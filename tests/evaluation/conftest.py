@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from biosift.text.annotations import Argument, Entity, Event, Link, Relation, Trigger
+from biosift.text.document import Document
+
 TEXTS = {"a": "VEGF induces growth.", "b": "Wnt signalling <i>and</i> growth."}
 
 
@@ -34,3 +37,44 @@ def predictions(tmp_path):
             triggers = [dict(zip(("start", "end", "type", "score"), r, strict=True)) for r in rows]
             print(json.dumps({"id": id, "text": TEXTS[id], "triggers": triggers}), file=file)
     return path
+
+
+@pytest.fixture
+def annotated():
+    """Build a document from lines that name their marks by their words, which are the ids too.
+
+    "VEGF Protein" is an entity, "E1 Growth growth Theme=VEGF negated" an event, "A decreases B" a
+    relation and "A INHIBITOR B" a link. "0.9" is a score, "#7422" an identifier, "~A" an
+    equivalent, and "_" a space.
+    """
+
+    def build(text, *lines, id="a", **more):
+        entities, triggers, events, relations, links = [], {}, [], [], []
+
+        def span(name):
+            start = text.index(words := name.replace("_", " "))
+            return start, start + len(words), words
+
+        for line in lines:
+            first, second, *rest = line.split()
+            score = next((float(each) for each in rest if each[:2] in ("0.", "1.")), None)
+            flags = {flag: flag in rest for flag in ("negated", "speculated")} | {"score": score}
+            if first[0] == "E" and first[1:].isdigit():
+                trigger = f"{second} {rest[0]}"
+                triggers[trigger] = Trigger(*span(rest[0]), second, score, id=trigger)
+                arguments = tuple(Argument(*each.split("=")) for each in rest if "=" in each)
+                events.append(Event(first, second, trigger, arguments, **flags))
+            elif second in ("increases", "decreases", "regulates", "binds"):
+                relations.append(Relation(first, second, rest[0], **flags))
+            elif second.isupper():
+                links.append(Link(second, (Argument("Arg1", first), Argument("Arg2", rest[0]))))
+            else:
+                identifier = next((each[1:] for each in rest if each[0] == "#"), None)
+                same = tuple(each[1:] for each in rest if each[0] == "~")
+                own = {"score": score, "id": first, "equivalents": same}
+                entities.append(Entity(*span(first), second, identifier, **own))
+        layers = {"entities": entities, "triggers": triggers.values(), "events": events}
+        layers |= {"relations": relations, "links": links}
+        return Document(id, text, **{name: tuple(each) for name, each in layers.items()}, **more)
+
+    return build

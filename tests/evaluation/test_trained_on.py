@@ -69,3 +69,15 @@ def test_output_of_unknown_origin_is_checked_against_the_bundled_models(
     err = cli("evaluate", "answers", gold, save("s.json", *answers.values())).err
     assert "If this output came from a bundled model (spans)" in err and "1 of the 4" in err
     assert "bundled model (cg)" in cli("evaluate", "triggers", corpus, predictions).err
+
+
+def test_of_two_systems_a_warning_names_the_one_that_it_is_about(cli, model, corpus, predictions):
+    (other := predictions.with_name("other.jsonl")).write_bytes(predictions.read_bytes())
+    record(predictions, "clean", model("clean", "triggers", "Something else.").identity)
+    record(other, "leaky", model("leaky", "triggers", "VEGF induces growth.").identity)
+    page = predictions.with_name("page.html")
+    err = cli("evaluate", "triggers", corpus, predictions, "--against", other, "--html", page).err
+    assert err.count("\n") == 1
+    for text in (err, page.read_text(encoding="utf-8")):
+        assert f"{other}: The model leaky was trained on 1 of the 2 documents" in text
+    assert "The predictions are from the model clean." in text

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from biosift.evaluation.trigger_scores import sample, score_triggers
+from biosift.evaluation.matches import sample
+from biosift.evaluation.trigger_scores import score_triggers
 from biosift.text.document import Document, Trigger
 
 
@@ -111,9 +112,8 @@ def test_counts_are_those_of_distinct_sets(wanted, offered):
     scores = score_triggers(gold, predicted)
     expected = len({*wanted} & {*offered}), len({*offered}), len({*wanted})
     assert (scores.correct, scores.predicted, scores.gold) == expected
-    assert sample(scores).figures()["f1"] == pytest.approx(
-        2 * expected[0] / (sum(expected[1:]) or 1)
-    )
+    rows = {each.document.id: each.counts for each in scores.comparisons}
+    assert sample(rows).figures()["f1"] == pytest.approx(2 * expected[0] / (sum(expected[1:]) or 1))
 
 
 def test_mlee_test_has_its_published_numbers_of_triggers(evaluate, shared):

@@ -1,89 +1,135 @@
-"""`biosift evaluate`: score triggers or answers against gold annotations."""
+"""`biosift evaluate`: score a system's output against gold annotations."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from biosift.cli.options import AsJson
+import biosift
+from biosift.cli.options import AsJson, with_groups
+from biosift.files.decoding import DEFAULT_ENCODING
 
-command = typer.Typer(help="Score triggers or answers against gold data.", no_args_is_help=True)
+command = typer.Typer(
+    help="Score triggers, entities, events, relations or answers against gold data.",
+    no_args_is_help=True,
+)
 
-_RESAMPLES = 2000
-
-Against = Annotated[
-    Path | None,
-    typer.Option(metavar="OTHER", help="A second system's output, for a paired test."),
+Gold = Annotated[
+    Path,
+    typer.Argument(metavar="GOLD", help="A BioNLP or brat folder, JSON Lines, PubTator or BioC."),
 ]
-Models = Annotated[
+Predicted = Annotated[
+    Path, typer.Argument(metavar="PREDICTED", help="A system's output, in any of those formats.")
+]
+Types = Annotated[
     list[str] | None,
     typer.Option(
-        "--model",
-        "-m",
-        metavar="MODEL",
-        help="A model behind the output, to warn if it was trained on the gold data. Repeatable.",
+        metavar="A,B",
+        help="Score only these types. gold is those that the gold data uses, and mlee19 the 19 "
+        "event types that papers on MLEE report.",
+        show_default="all",
     ),
 ]
-Html = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Also write a page for error analysis.")
-]
-Resamples = Annotated[
-    int, typer.Option(min=100, max=100_000, help="Draws for the intervals and the paired test.")
-]
-Seed = Annotated[int, typer.Option(min=0, help="Of those draws.")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreOptions:
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="OTHER", help="A second system's output, for a paired test."),
+    ] = None
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="MODEL",
+            help="A model behind the output, to warn if it was trained on the gold data. "
+            "Repeatable.",
+        ),
+    ] = None
+    as_json: AsJson = False
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page for error analysis.")
+    ] = None
+    resamples: Annotated[
+        int, typer.Option(min=100, max=100_000, help="Draws for the intervals and the paired test.")
+    ] = 2000
+    seed: Annotated[int, typer.Option(min=0, help="Of those draws.")] = 0
+    encoding: Annotated[str, typer.Option(help="Of the gold files, and of submitted answers.")] = (
+        DEFAULT_ENCODING
+    )
+
+    def score(self, task: Any, gold: Any, predicted: Path, **own: Any) -> None:
+        shared = {name: value for name, value in vars(self).items() if name != "as_json"}
+        result = biosift.evaluate(task, gold, predicted, **shared, **own)
+        print(
+            json.dumps(result.to_json(), ensure_ascii=False, indent=2) if self.as_json else result
+        )
 
 
 @command.command()
-def triggers(
-    gold: Annotated[
-        Path, typer.Argument(metavar="GOLD", help="A BioNLP or brat folder, or JSON Lines.")
-    ],
-    predicted: Annotated[
-        Path, typer.Argument(metavar="PREDICTED", help="A standoff folder, or JSON Lines.")
-    ],
-    types: Annotated[
+@with_groups
+def triggers(gold: Gold, predicted: Predicted, options: ScoreOptions, types: Types = None) -> None:
+    """Precision, recall and F1 of triggers, overall and by type."""
+    options.score("triggers", gold, predicted, types=types)
+
+
+@command.command()
+@with_groups
+def entities(gold: Gold, predicted: Predicted, options: ScoreOptions, types: Types = None) -> None:
+    """The same for entities, and for their identifiers if the gold data has any."""
+    options.score("entities", gold, predicted, types=types)
+
+
+@command.command()
+@with_groups
+def events(
+    gold: Gold,
+    predicted: Predicted,
+    options: ScoreOptions,
+    types: Types = None,
+    roles: Annotated[
         list[str] | None,
         typer.Option(
             metavar="A,B",
-            help="Score only these types. mlee19 is the 19 that papers on MLEE report.",
+            help="Count only these arguments. Papers on GENIA take Theme,Cause.",
             show_default="all",
         ),
     ] = None,
-    against: Against = None,
-    models: Models = None,
-    as_json: AsJson = False,
-    html: Html = None,
-    resamples: Resamples = _RESAMPLES,
-    seed: Seed = 0,
-    encoding: Annotated[str, typer.Option(help="Of the gold standoff files.")] = "utf-8-sig",
+    modifiers: Annotated[
+        bool,
+        typer.Option(
+            help="Count each negation and speculation as one more event. "
+            "Papers on MLEE and GENIA do not."
+        ),
+    ] = True,
 ) -> None:
-    """Precision, recall and F1 of triggers, overall and by type."""
-    from biosift.evaluation import score_tables
-    from biosift.evaluation.trained_on import warn_of_documents
-    from biosift.evaluation.triggers import evaluate_triggers
-
-    _check_page(html, gold, predicted, against)
-    result = evaluate_triggers(
-        gold,
-        predicted,
-        against=against,
-        types=types or (),
-        resamples=resamples,
-        seed=seed,
-        encoding=encoding,
-    )
-    documents = [each.document for each in result.scores.comparisons]
-    cautions = warn_of_documents(documents, result.predicted, models or ())
-    tables = score_tables.of_triggers(result)
-    if html:
-        from biosift.evaluation.score_pages import write_trigger_page
-
-        write_trigger_page(html, f"{predicted} against {gold}", result, tables, cautions)
-    _print(result.to_json() if as_json else score_tables.as_text(tables, result.signature))
+    """Whole events, as the BioNLP shared tasks score them."""
+    options.score("events", gold, predicted, types=types, roles=roles, modifiers=modifiers)
 
 
 @command.command()
+@with_groups
+def relations(
+    gold: Gold,
+    predicted: Annotated[
+        Path, typer.Argument(metavar="PREDICTED", help="The output of `events` or of `relations`.")
+    ],
+    options: ScoreOptions,
+    types: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Score only these effects.", show_default="all"),
+    ] = None,
+) -> None:
+    """Relations, against DrugProt's or ChemProt's links or those that gold events state."""
+    options.score("relations", gold, predicted, types=types)
+
+
+@command.command()
+@with_groups
 def answers(
     gold: Annotated[
         list[Path], typer.Argument(metavar="GOLD.json", help="Golden files, or their folder.")
@@ -91,44 +137,7 @@ def answers(
     submission: Annotated[
         Path, typer.Argument(metavar="SUBMISSION.json", help="A BioASQ Phase B submission.")
     ],
-    against: Against = None,
-    models: Models = None,
-    as_json: AsJson = False,
-    html: Html = None,
-    resamples: Resamples = _RESAMPLES,
-    seed: Seed = 0,
-    encoding: Annotated[str, typer.Option(help="Of all the files.")] = "utf-8-sig",
+    options: ScoreOptions,
 ) -> None:
     """BioASQ's measures for exact and ideal answers, as the official evaluator gives them."""
-    from biosift.evaluation import score_tables
-    from biosift.evaluation.answers import evaluate_answers
-    from biosift.evaluation.trained_on import warn_of_questions
-
-    _check_page(html, *gold, submission, against)
-    result = evaluate_answers(
-        gold, submission, against=against, resamples=resamples, seed=seed, encoding=encoding
-    )
-    scored = [question for question, response in result.pairs if response]
-    cautions = warn_of_questions(scored, models or ())
-    tables = score_tables.of_answers(result)
-    if html:
-        from biosift.evaluation.score_pages import write_answer_page
-
-        write_answer_page(html, f"{submission} against {result.gold}", result, tables, cautions)
-    _print(result.to_json() if as_json else score_tables.as_text(tables, result.signature))
-
-
-def _check_page(page: Path | None, *inputs: Path | None) -> None:
-    if page:
-        from biosift.files.atomic import check_output
-        from biosift.files.folders import walk
-
-        files = [
-            file for path in inputs if path for file in (walk(path) if path.is_dir() else [path])
-        ]
-        # A page from an earlier run may lie among the inputs, and is not one.
-        check_output(page, [file for file in files if file in inputs or file.suffix != ".html"])
-
-
-def _print(result: str | dict[str, Any]) -> None:
-    print(result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, indent=2))
+    options.score("answers", gold, submission)

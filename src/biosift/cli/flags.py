@@ -10,6 +10,8 @@ _FLAGS = {
     "output": "-o",
     "model": "-m",
     "types": "--type",
+    "evaluate.types": "--types",
+    "evaluate.models": "--model",
     "years": "--year",
     "changes": "--set",
     "annotate.model": "biosift index --annotate --library FILE -m",

@@ -1,7 +1,7 @@
-"""A submission's scores as `evaluate answers` reports them: with intervals and a signature."""
+"""The evaluation of a BioASQ submission."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,19 +10,22 @@ from biosift.answers.bioasq.questions import read_question_files
 from biosift.answers.bioasq.submission import Response, read_submission
 from biosift.answers.question import Question
 from biosift.errors import BiosiftWarning, InputError
+from biosift.evaluation import score_tables
 from biosift.evaluation.answer_scores import AnswerScores, score_answers
-from biosift.statistics.estimate import Estimate, digest, estimate, signature
+from biosift.evaluation.result import Draws, Evaluation
+from biosift.evaluation.score_tables import Table
+from biosift.evaluation.trained_on import warn_of_questions
+from biosift.runtime.folder import ModelName
+from biosift.statistics.estimate import digest
 
 
-@dataclass(frozen=True, slots=True)
-class AnswerEvaluation:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class AnswerEvaluation(Evaluation):
     """`pairs` holds every gold question, with None where the submission omits it."""
 
     gold: str
     pairs: tuple[tuple[Question, Response | None], ...]
     scores: AnswerScores
-    estimates: Mapping[str, Estimate]
-    signature: str
 
     def to_json(self) -> dict[str, Any]:
         groups = self.estimates.items()
@@ -35,17 +38,21 @@ class AnswerEvaluation:
             result["paired"] = paired
         return result | {"signature": self.signature}
 
+    def tables(self) -> list[Table]:
+        sizes = {group: each.items for group, each in self.estimates.items()}
+        scores = score_tables.grouped("Scores", self.estimates, ("answers", "questions"), sizes)
+        return [scores, *score_tables.paired(self.estimates, "questions")]
+
 
 def evaluate_answers(
     gold: Sequence[Path],
-    submission: Path,
+    submissions: Sequence[Path],
+    draws: Draws,
     *,
-    against: Path | None = None,
-    resamples: int,
-    seed: int,
-    encoding: str = "utf-8-sig",
+    models: Sequence[ModelName],
+    encoding: str,
 ) -> AnswerEvaluation:
-    """`gold` lists files or folders. `against` is a second system's submission."""
+    """Score the first submission, and compare it with the second if there is one."""
     named = ", ".join(map(str, gold))
     read = read_question_files(gold, encoding=encoding)
     questions = [each for each in read if _has_answer(each)]
@@ -55,15 +62,12 @@ def evaluate_answers(
         )
     bare = [each.id for each in read if not _has_answer(each)]
     _warn(named, bare, "no gold answer, so not scored")
-    responses, scores = _score(read, questions, submission, encoding)
-    others = _score(read, questions, against, encoding)[1].samples if against else {}
-    estimates = {
-        group: estimate(sample, others.get(group), resamples=resamples, seed=seed)
-        for group, sample in scores.samples.items()
-    }
-    if against and not any(each.paired for each in estimates.values()):
+    systems = [_score(read, questions, path, encoding) for path in submissions]
+    responses, scores = systems[0]
+    estimates = draws.estimates([each.samples for _, each in systems])
+    if submissions[1:] and not any(each.paired for each in estimates.values()):
         raise InputError(
-            f"{submission} and {against} have no scored answer in common. "
+            f"{submissions[0]} and {submissions[1]} have no scored answer in common. "
             "Compare two submissions for the same questions."
         )
     scored = [each for each in questions if each.id in responses]
@@ -74,12 +78,16 @@ def evaluate_answers(
         "exact": "bioasq-9",
         "rouge": "1.5.5-unstemmed",
     }
+    names = ", ".join(path.resolve().name for path in gold)
+    other = f", and paired with {submissions[1]}" if submissions[1:] else ""
     return AnswerEvaluation(
-        ", ".join(path.resolve().name for path in gold),
-        tuple((each, responses.get(each.id)) for each in questions),
-        scores,
-        estimates,
-        signature(fields, resamples=resamples, seed=seed, paired=bool(against)),
+        estimates=estimates,
+        signature=draws.signature(fields, len(submissions)),
+        subject=f"{submissions[0]} against {names}{other}",
+        cautions=warn_of_questions(scored, models),
+        gold=names,
+        pairs=tuple((each, responses.get(each.id)) for each in questions),
+        scores=scores,
     )
 
 

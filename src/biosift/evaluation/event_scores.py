@@ -3,10 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
-from biosift.evaluation.matches import NOTHING, Comparison, Counts, compare, count_by, side_by_side
+from biosift.evaluation.matches import (
+    NOTHING,
+    Comparison,
+    Counts,
+    Scores,
+    common_type,
+    compare,
+    distinct,
+    gold_spelling,
+    side_by_side,
+    summed,
+)
 from biosift.text.annotations import Entity, Event, Mark, Span, Trigger
 from biosift.text.document import Document
 from biosift.text.type_names import common_name
@@ -15,17 +26,7 @@ CORE_ROLES = frozenset({"Theme", "Cause"})  # what GENIA's task 1 scores
 MODIFIERS = {"Negation": "negated", "Speculation": "speculated"}
 _BOUNDARY = re.compile(r"""[\s.!?,"']""")
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class EventScores(Counts):
-    """The totals and `by_type` include negations and speculations, if they were asked for.
-
-    `comparisons` hold the events alone, and `modifiers` a document's counts of each modifier.
-    """
-
-    by_type: Mapping[str, Counts]
-    comparisons: tuple[Comparison[Event], ...]  # one for each gold document, in order
-    modifiers: tuple[Mapping[str, Counts], ...]
+EventScores = Scores[Event]
 
 
 def score_events(
@@ -42,7 +43,7 @@ def score_events(
     arguments that count, and `types` the events. A prediction that is repeated counts once.
     """
     kept = None if types is None else {common_name(name) for name in types}
-    comparisons, modified = [], []
+    comparisons, counted = [], []
     for document, prediction in side_by_side(gold, predicted):
         first = _first_equivalents(document)
         matcher = _Matcher(
@@ -51,24 +52,13 @@ def score_events(
             _Side(prediction, roles, kept, first, merged=True),
         )
         comparisons.append(matcher.events())
-        modified.append(
-            {name: matcher.modifier(flag) for name, flag in MODIFIERS.items()} if modifiers else {}
-        )
-    spelt = {common_name(e.type): e.type for each in comparisons for e in each.document.events}
-    by_type = dict(count_by(comparisons, lambda e: spelt.get(common_name(e.type), e.type)))
-    for name in MODIFIERS if modifiers else ():
-        if (counts := sum((each[name] for each in modified), NOTHING)) != NOTHING:
-            by_type[name] = counts
-    total = sum(by_type.values(), NOTHING)
-    return EventScores(
-        total.correct,
-        total.predicted,
-        total.gold,
-        total.found,
-        by_type=by_type,
-        comparisons=tuple(comparisons),
-        modifiers=tuple(modified),
-    )
+        counted.append(matcher.with_modifiers(comparisons[-1]) if modifiers else comparisons[-1])
+    parts = {
+        name.lower(): [modifier_counts([each], flag) for each in comparisons]
+        for name, flag in MODIFIERS.items()
+    }
+    label = gold_spelling(event for each in comparisons for event in each.document.events)
+    return summed(comparisons, counted=counted, label=label, parts=parts)
 
 
 def modifier_counts(comparisons: Iterable[Comparison[Event]], flag: str) -> Counts:
@@ -113,13 +103,8 @@ class _Side:
 
     def distinct(self, flag: str | None = None) -> list[Event]:
         """Return the scored events, or those with `flag`. Of equal events, the best scored."""
-        best: dict[int, Event] = {}
-        for n, event in enumerate(self._scored):
-            if flag is None or getattr(event, flag):
-                shape = self._shape(event.id) if self._merged else n
-                if (event.score or 0) > (best.setdefault(shape, event).score or 0):
-                    best[shape] = event
-        return list(best.values())
+        events = [each for each in self._scored if flag is None or getattr(each, flag)]
+        return distinct(events, lambda each: self._shape(each.id)) if self._merged else events
 
     def _shape(self, id: str) -> int:
         """Return a number that annotations share if they differ only in ids and equivalents."""
@@ -148,10 +133,23 @@ class _Matcher:
     def events(self) -> Comparison[Event]:
         return self._compared(self._gold.distinct(), self._said.distinct(), nested=False)
 
-    def modifier(self, flag: str) -> Counts:
-        """Count negations or speculations. The event that one modifies is nested in it."""
-        wanted, offered = self._gold.distinct(flag), self._said.distinct(flag)
-        return self._compared(wanted, offered, nested=True).counts
+    def with_modifiers(self, events: Comparison[Event]) -> Comparison[Event]:
+        """Add each negation and speculation, as a copy of its event that has the modifier's type.
+
+        The event is nested in its modifier, so only its Themes need be right.
+        """
+        for name, flag in MODIFIERS.items():
+            more = self._compared(self._gold.distinct(flag), self._said.distinct(flag), nested=True)
+            named = partial(replace, type=name)
+            events = replace(
+                events,
+                correct=(*events.correct, *map(named, more.correct)),
+                spurious=(*events.spurious, *map(named, more.spurious)),
+                found=(*events.found, *map(named, more.found)),
+                missed=(*events.missed, *map(named, more.missed)),
+                pairs=(*events.pairs, *((named(said), named(gold)) for said, gold in more.pairs)),
+            )
+        return events
 
     def _compared(
         self, wanted: Sequence[Event], offered: Sequence[Event], *, nested: bool
@@ -199,18 +197,16 @@ class _Matcher:
 
 
 def _place(mark: Mark) -> tuple[int, int, str]:
-    return mark.start, mark.end, common_name(mark.type, mark.text)
+    return mark.start, mark.end, common_type(mark)
 
 
 def _first_equivalents(document: Document) -> dict[Hashable, Hashable]:
     """Map the place of each entity that has equivalents to the first place among them."""
     places = {entity.id: _place(entity) for entity in document.entities}
     return {
-        places[entity.id]: min(
-            places[id] for id in (entity.id, *entity.equivalents) if id in places
-        )
+        _place(entity): min(places.get(id, _place(entity)) for id in (entity.id, *others))
         for entity in document.entities
-        if entity.equivalents
+        if (others := entity.equivalents)
     }
 
 

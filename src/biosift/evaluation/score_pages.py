@@ -1,141 +1,124 @@
-"""The pages of `evaluate --html`: the HTML report, with scores and gold answers added."""
+"""The pages of errors: the scores, and under them every prediction beside the gold data."""
 
-import io
+import base64
+import hashlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader
 from markupsafe import Markup
 
-from biosift.answers.bioasq.submission import Response
-from biosift.answers.question import Question
-from biosift.evaluation.answer_scores import judge_entries, said_yes, submitted_entries
+from biosift.evaluation.annotations import AnnotationEvaluation
+from biosift.evaluation.answer_cards import card, filter_counts
 from biosift.evaluation.answers import AnswerEvaluation
+from biosift.evaluation.matches import Comparison
 from biosift.evaluation.score_tables import Table
-from biosift.evaluation.triggers import TriggerEvaluation
 from biosift.files.atomic import atomic_file
-from biosift.formats.writers.report import write_comparison
-from biosift.statistics.bootstrap import Sample
-from biosift.text.spans import without_controls
+from biosift.formats.writers.report import templates
+from biosift.text.spans import cut, groups, sentences_of
 
 _EXAMPLES = 3  # words shown for each confusion
 
-Judged = list[tuple[str, str]]  # (text, correct | spurious | missed), as in the trigger report
-
 
 @dataclass(frozen=True, slots=True)
-class _Card:
-    """A question beside its gold answer. `verdict` is on the exact answer."""
+class _Verdict:
+    """An annotation on the page.
 
-    question: Question
-    response: Response | None
-    verdict: str
-    submitted: Judged
-    gold: Judged
-    figures: str
+    A gold one that was matched is `found`, and has the best `score` of its matches: a higher
+    threshold makes it missed. `confusion` is its row in that table.
+    """
+
+    start: int
+    end: int
+    text: str
+    type: str
+    outcome: str
+    score: float | None
+    detail: str
+    confusion: int | None
 
 
-def write_trigger_page(
-    path: Path,
-    subject: str,
-    result: TriggerEvaluation,
-    tables: Sequence[Table],
-    cautions: Sequence[str],
-) -> None:
-    report = io.StringIO()
-    write_comparison(result.scores.comparisons, report, notes=[subject])
-    *headline, by_type = tables
-    scores = _render(
-        "scores.html",
-        tables=headline,
-        folded=[table for table in (by_type, _confusions(result)) if table.rows],
-        cautions=cautions,
-        signature=result.signature,
-    )
-    # The report escapes all text, so the first such tag is its own.
-    above, below = report.getvalue().split("</header>", 1)
+_Stretch = tuple[str, tuple[_Verdict, ...]]
+
+
+def write_page(path: Path, result: AnnotationEvaluation | AnswerEvaluation) -> None:
+    environment, loader = templates(), PackageLoader("biosift.evaluation")
+    environment.loader = loader
+    values: dict[str, Any] = {"result": result}
+    if isinstance(result, AnswerEvaluation):
+        template = "answers.html"
+        values["cards"] = [card(*pair, result.scores.samples) for pair in result.pairs]
+        values["counts"] = filter_counts(values["cards"])
+    else:
+        template = "annotations.html"
+        script = Markup(loader.get_source(environment, "annotations.js")[0])
+        rows = {
+            id(each): row
+            for row, examples in enumerate(result.confusions.values())
+            for gold, said, _ in examples
+            for each in (gold, said)
+        }
+        predictions = (each.prediction for each in result.scores.counted)
+        values |= {
+            "documents": ((c.document, _sentences(result, c, rows)) for c in result.scores.counted),
+            "models": sorted({each.provenance.name for each in predictions if each.provenance}),
+            "confusions": _confusions(result),
+            "script": script,
+            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        }
     with atomic_file(path, text=True) as file:
-        file.writelines([above, scores, "</header>", below])
+        file.writelines(environment.get_template(template).generate(values))
 
 
-def write_answer_page(
-    path: Path,
-    subject: str,
-    result: AnswerEvaluation,
-    tables: Sequence[Table],
-    cautions: Sequence[str],
-) -> None:
-    style = resources.files("biosift.formats.writers") / "templates" / "report.css"
-    page = _render(
-        "answers.html",
-        style=Markup(style.read_text(encoding="utf-8")),
-        subject=subject,
-        tables=[],
-        folded=tables,
-        cautions=cautions,
-        signature=result.signature,
-        cards=[_card(*pair, result.scores.samples) for pair in result.pairs],
-    )
-    with atomic_file(path, text=True) as file:
-        file.write(page)
-
-
-def _render(template: str, **values: Any) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=lambda value: without_controls(value) if type(value) is str else value,
-    )
-    return templates.get_template(template).render(values)
-
-
-def _confusions(result: TriggerEvaluation) -> Table:
-    words: dict[tuple[str, str], Counter[str]] = {}
-    for each in result.scores.comparisons:
-        for gold, said in each.confused():
-            words.setdefault((gold.type, said.type), Counter())[gold.text] += 1
-    rows = [
-        (gold, said, ", ".join(dict(words[gold, said].most_common(_EXAMPLES))), f"{count:,}")
-        for gold, said, count in result.confusions
-    ]
+def _confusions(result: AnnotationEvaluation) -> Table:
+    rows = []
+    for types, examples in result.confusions.items():
+        commonest = Counter(words for _, _, words in examples).most_common(_EXAMPLES)
+        rows.append((*types, ", ".join(dict(commonest)), f"{len(examples):,}"))
     return Table("Confusions between types", ("gold", "predicted", "words", "count"), rows, 3)
 
 
-def _card(question: Question, response: Response | None, samples: Mapping[str, Sample]) -> _Card:
-    said = response or Response(question.id, None)
-    if question.yes is None:
-        names = [" | ".join(entry) for entry in question.entries]
-        right, missed = judge_entries(question, said)
-    else:
-        names, is_right = ["yes" if question.yes else "no"], said_yes(said) == question.yes
-        right, missed = [is_right] * len(submitted_entries(said)), [not is_right]
-
-    if question.type not in samples or question.id not in samples[question.type].rows:
-        verdict = "not judged" if response else "omitted"
-        submitted, gold = [(text, "") for text in submitted_entries(said)], [(n, "") for n in names]
-    else:
-        is_whole = all(right) and not any(missed) if question.type == "list" else any(right[:1])
-        verdict = "wrong" if not any(right) else "right" if is_whole else "partly right"
-        submitted = [
-            (text, "correct" if mark else "spurious")
-            for text, mark in zip(submitted_entries(said), right, strict=True)
-        ]
-        gold = [(n, "missed" if mark else "correct") for n, mark in zip(names, missed, strict=True)]
-    return _Card(
-        question, response, verdict, submitted, gold, ", ".join(_figures(question.id, samples))
-    )
-
-
-def _figures(id: str, samples: Mapping[str, Sample]) -> Iterator[str]:
-    for group, measure, label in (
-        ("factoid", "mrr", "reciprocal rank"),
-        ("list", "f1", "list F1"),
-        ("ideal", "su4_f1", "ROUGE-SU4 F1"),
+def _verdicts(
+    result: AnnotationEvaluation, comparison: Comparison[Any], confusions: Mapping[int, int]
+) -> Iterator[_Verdict]:
+    scores: dict[object, list[float]] = {}
+    for said, gold in comparison.pairs:
+        scores.setdefault(gold, []).append(1 if said.score is None else said.score)
+    for side, outcomes in (
+        (comparison.prediction, ("correct", "spurious")),
+        (comparison.document, ("missed", "found")),
     ):
-        if (sample := samples.get(group)) and id in sample.rows:
-            yield f"{label} {sample.rows[id][sample.names.index(measure)]:.2f}"
+        index = side.by_id()
+        for outcome in outcomes:
+            for each in getattr(comparison, outcome):
+                shown = result.layer.show(each, index)
+                score = max(scores[each]) if outcome == "found" else each.score
+                yield _Verdict(
+                    shown.mark.start,
+                    shown.mark.end,
+                    shown.mark.text,
+                    result.scores.label(each),
+                    outcome,
+                    None if outcome == "missed" else score,
+                    shown.detail,
+                    confusions.get(id(each)),
+                )
+
+
+def _sentences(
+    result: AnnotationEvaluation, comparison: Comparison[Any], confusions: Mapping[int, int]
+) -> Iterator[list[_Stretch]]:
+    """Cut the whole text into sentences, and each of those into plain and marked stretches."""
+    text, marks = comparison.document.text, groups(_verdicts(result, comparison, confusions))
+    starts = [start for start, _ in sentences_of(comparison.document)]
+    waiting = marks[::-1]
+    for done, end in cut(len(text), starts[1:], marks):
+        stretches: list[_Stretch] = []
+        while waiting and waiting[-1].start < end:
+            mark = waiting.pop()
+            stretches += (text[done : mark.start], ()), (text[mark.start : mark.end], mark.members)
+            done = mark.end
+        yield [*stretches, (text[done:end], ())]

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from biosift.evaluation.matches import Counts
+from biosift.evaluation.relation_scores import COVERAGE
 from biosift.statistics.bootstrap import LEVEL
 from biosift.statistics.estimate import Estimate
 from biosift.text.spans import printable
 
-if TYPE_CHECKING:
-    from biosift.evaluation.answers import AnswerEvaluation
-    from biosift.evaluation.triggers import TriggerEvaluation
-
 _INTERVAL = f"{LEVEL:.0%} interval"
 _GROUPS = {
     "yesno": "Yes/no",
-    "factoid": "Factoid",
-    "list": "List",
-    "ideal": "Ideal",
     "ideal_first_reference": "Ideal, first reference",
+    "negation": "Negation, in the events found",
+    "speculation": "Speculation, in the events found",
+    "sign": "Sign, in the pairs found",
 }
 _MEASURES = {
     "f1": "F1",
@@ -32,6 +29,9 @@ _MEASURES = {
     "rouge2_f1": "ROUGE-2 F1",
     "su4_recall": "ROUGE-SU4 recall",
     "su4_f1": "ROUGE-SU4 F1",
+    "calibration_error": "calibration error",
+    "best_rows_precision": f"precision of the best rows that find {COVERAGE:.0%}",
+    "best_rows_min_score": "lowest score of those rows",
 }
 
 Row = tuple[str, ...]
@@ -47,37 +47,42 @@ class Table:
     labels: int = 1
 
 
-def of_triggers(result: "TriggerEvaluation") -> list[Table]:
-    overall = list(_figures(result.estimate))
-    if result.calibration_error is not None:
-        overall.append(("calibration error", f"{result.calibration_error:.4f}", ""))
-    title = f"Overall (documents: {result.estimate.items:,})"
-    tables = [Table(title, ("measure", "score", _INTERVAL), overall)]
-    if result.estimate.paired:
-        tables.append(_paired({"Triggers": result.estimate}, "documents"))
-    by_type = [
+def overall(estimate: Estimate, figures: Mapping[str, float | None]) -> Table:
+    """Tabulate the main measures, and those further `figures` that could be computed."""
+    further = [(_MEASURES[name], f"{n:.4f}", "") for name, n in figures.items() if n is not None]
+    title = f"Overall (documents: {estimate.items:,})"
+    return Table(title, ("measure", "score", _INTERVAL), [*_figures(estimate), *further])
+
+
+def by_type(types: Mapping[str, Counts], total: Counts) -> Table:
+    """`found` has a column only where it differs from `correct`."""
+    numbers = ["correct", "predicted", "gold"]
+    numbers += ["found"] if any(each.found != each.correct for each in types.values()) else []
+    rows = [
         (
             name,
             *(f"{figure:.4f}" for figure in (counts.precision, counts.recall, counts.f1)),
-            *(f"{count:,}" for count in (counts.correct, counts.predicted, counts.gold)),
+            *(f"{getattr(counts, number):,}" for number in numbers),
         )
-        for name, counts in [*result.scores.by_type.items(), ("all", result.scores)]
+        for name, counts in [*types.items(), ("all", total)]
     ]
-    header = ("type", "precision", "recall", "F1", "correct", "predicted", "gold")
-    return [*tables, Table("By type", header, by_type)]
+    return Table("By type", ("type", "precision", "recall", "F1", *numbers), rows)
 
 
-def of_answers(result: "AnswerEvaluation") -> list[Table]:
-    groups = {_GROUPS[group]: each for group, each in result.estimates.items()}
+def grouped(
+    title: str, groups: Mapping[str, Estimate], ends: tuple[str, str], sizes: Mapping[str, int]
+) -> Table:
+    """`ends` are the headings of the groups' names and of their `sizes`."""
     rows = [
-        ("" if n else name, *row, "" if n else f"{each.items:,}")
-        for name, each in groups.items()
+        ("" if n else _title(group), *row, "" if n else f"{sizes[group]:,}")
+        for group, each in groups.items()
         for n, row in enumerate(_figures(each))
     ]
-    tables = [Table("Scores", ("answers", "measure", "score", _INTERVAL, "questions"), rows, 2)]
-    if any(each.paired for each in groups.values()):
-        tables.append(_paired(groups, "questions"))
-    return tables
+    return Table(title, (ends[0], "measure", "score", _INTERVAL, ends[1]), rows, 2)
+
+
+def _title(group: str) -> str:
+    return _GROUPS.get(group) or group.replace("_", ", ").capitalize()
 
 
 def _figures(estimate: Estimate) -> Iterator[Row]:
@@ -87,10 +92,11 @@ def _figures(estimate: Estimate) -> Iterator[Row]:
         yield _MEASURES.get(name, name), f"{figure:.4f}", spread
 
 
-def _paired(groups: Mapping[str, Estimate], items: str) -> Table:
+def paired(groups: Mapping[str, Estimate], items: str) -> list[Table]:
+    """Return the table of the paired test, or none if there was no second system."""
     rows = [
         (
-            "" if n else group,
+            "" if n else _title(group),
             _MEASURES.get(name, name),
             f"{gap.first:.4f}",
             f"{gap.second:.4f}",
@@ -103,7 +109,7 @@ def _paired(groups: Mapping[str, Estimate], items: str) -> Table:
         for n, (name, gap) in enumerate(each.paired.items())
     ]
     header = ("", "measure", "this", "other", "difference", _INTERVAL, "p", items)
-    return Table("Paired test", header, rows, 2)
+    return [Table("Paired test", header, rows, 2)] if rows else []
 
 
 def as_text(tables: Iterable[Table], signature: str) -> str:

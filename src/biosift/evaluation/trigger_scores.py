@@ -1,13 +1,9 @@
 """Micro precision, recall and F1 over distinct (document, start, end, type)."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
 
-import numpy as np
-
-from biosift.statistics.bootstrap import Array, Sample, ratio
-from biosift.text.document import Document, Span, Trigger
+from biosift.evaluation.matches import Scores, compare_exactly, side_by_side, summed
+from biosift.text.document import Document, Trigger
 
 # The MLEE types that papers report, of the 29 that the corpus has.
 MLEE_19 = frozenset(
@@ -17,53 +13,7 @@ MLEE_19 = frozenset(
     Transcription""".split()
 )
 
-
-@dataclass(frozen=True, slots=True)
-class Counts:
-    """Numbers of triggers. A measure with nothing to divide by is 0."""
-
-    correct: int
-    predicted: int
-    gold: int
-
-    @property
-    def precision(self) -> float:
-        return self.correct / max(self.predicted, 1)
-
-    @property
-    def recall(self) -> float:
-        return self.correct / max(self.gold, 1)
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.correct / max(self.predicted + self.gold, 1)
-
-
-@dataclass(frozen=True, slots=True)
-class Comparison:
-    """A gold document, and the triggers of the scored types sorted by outcome."""
-
-    document: Document
-    correct: tuple[Trigger, ...]  # as predicted, so with their scores
-    spurious: tuple[Trigger, ...]
-    missed: tuple[Trigger, ...]
-
-    def confused(self) -> list[tuple[Trigger, Trigger]]:
-        """Pairs of a missed and a spurious trigger on one span. None is in two pairs."""
-        waiting: dict[Span, list[Trigger]] = {}
-        for said in self.spurious:
-            waiting.setdefault((said.start, said.end), []).append(said)
-        return [
-            (gold, others.pop(0))
-            for gold in self.missed
-            if (others := waiting.get((gold.start, gold.end)))
-        ]
-
-
-@dataclass(frozen=True, slots=True)
-class TriggerScores(Counts):
-    by_type: Mapping[str, Counts]
-    comparisons: tuple[Comparison, ...]  # one for each gold document, in order
+TriggerScores = Scores[Trigger]
 
 
 def score_triggers(
@@ -74,46 +24,15 @@ def score_triggers(
     A gold document with no prediction has all its triggers missed. A predicted document that is
     not in the gold data cannot be judged, and is left out.
     """
-    found: dict[str, list[Trigger]] = {}
-    for document in predicted:
-        found.setdefault(document.id, []).extend(document.triggers)
-    comparisons = tuple(_compare(document, found.get(document.id, ()), types) for document in gold)
-    correct = Counter(trigger.type for each in comparisons for trigger in each.correct)
-    offered = correct + Counter(trigger.type for each in comparisons for trigger in each.spurious)
-    wanted = correct + Counter(trigger.type for each in comparisons for trigger in each.missed)
-    by_type = {
-        name: Counts(correct[name], offered[name], wanted[name])
-        for name in sorted(offered | wanted)
-    }
-    return TriggerScores(correct.total(), offered.total(), wanted.total(), by_type, comparisons)
-
-
-def sample(scores: TriggerScores) -> Sample:
-    """A row a document, because the triggers of one document are not independent."""
-    rows = {
-        each.document.id: (len(each.correct), len(each.spurious), len(each.missed))
-        for each in scores.comparisons
-    }
-    return Sample(("precision", "recall", "f1"), rows, _measures)
-
-
-def _measures(means: Array) -> Array:
-    correct, spurious, missed = means.T
-    predicted, gold = correct + spurious, correct + missed
-    f1 = ratio(2 * correct, predicted + gold)
-    return np.stack([ratio(correct, predicted), ratio(correct, gold), f1], axis=1)
-
-
-def _compare(
-    document: Document, predicted: Iterable[Trigger], types: Collection[str] | None
-) -> Comparison:
-    wanted, offered = (
-        {(t.start, t.end, t.type): t for t in triggers if types is None or t.type in types}
-        for triggers in (document.triggers, predicted)
-    )
-    return Comparison(
-        document,
-        correct=tuple(offered[key] for key in sorted(offered.keys() & wanted.keys())),
-        spurious=tuple(offered[key] for key in sorted(offered.keys() - wanted.keys())),
-        missed=tuple(wanted[key] for key in sorted(wanted.keys() - offered.keys())),
+    return summed(
+        [
+            compare_exactly(
+                document,
+                prediction,
+                (each for each in document.triggers if types is None or each.type in types),
+                (each for each in prediction.triggers if types is None or each.type in types),
+                lambda each: (each.start, each.end, each.type),
+            )
+            for document, prediction in side_by_side(gold, predicted)
+        ]
     )
