@@ -214,7 +214,7 @@ def test_the_page_has_the_colours_and_formats_of_the_command_line():
         return (resources.files(f"biosift.{package}") / path).read_text(encoding="utf-8")
 
     hues = re.compile(r"(?m)^\.\w+ \{ --hue.*")
-    report = hues.findall(text("formats.writers", "templates/report.css"))
+    report = hues.findall(text("formats.writers", "templates/hues.css"))
     assert hues.findall(text("web", "static/results.css")) == report != []
     offered = text("web", "static/index.html").split('<template id="download">')[1]
     assert set(re.findall(r'value="(.+?)"', offered)) == set(FORMATS)

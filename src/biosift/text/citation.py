@@ -56,8 +56,3 @@ def excerpt_span(document: Document) -> Span | None:
         case {"start": int(start), "end": int(end)}:
             return start, end
     return None
-
-
-def model_name(document: Document) -> str:
-    model = document.provenance.to_json() if document.provenance else document.meta.get("model")
-    return str(model.get("name", "")) if isinstance(model, dict) else ""

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TextIO
 
 from biosift.formats.writers.event_types import colour
+from biosift.formats.writers.reading import entities_by_type, events_by_sentence
 from biosift.text.annotations import Annotation, Entity, Event, Mark, Trigger
 from biosift.text.document import Document
-from biosift.text.event_words import certainty, event_in_words, has_whole_events, mark_words
+from biosift.text.event_words import certainty, event_in_words, has_whole_events
 from biosift.text.selection import asked_for
 from biosift.text.spans import Group, cut, groups, one_line, sentences_of, without_controls
 
@@ -47,22 +48,16 @@ def _events(document: Document) -> Iterator[_Piece]:
 
     marks = groups([*document.entities, *document.triggers])
     spans = cut(len(text), [start for start, _ in sentences_of(document)[1:]], marks)
-    starts, marks_in, events_in = (
-        [start for start, _ in spans],
-        defaultdict(list),
-        defaultdict(list),
-    )
+    starts, marks_in = [start for start, _ in spans], defaultdict(list)
     for group in marks:
         marks_in[bisect_right(starts, group.start) - 1].append(group)
-    for event in events:
-        if isinstance(trigger := index.get(event.trigger), Mark):
-            events_in[bisect_right(starts, trigger.start) - 1].append((trigger.start, event))
+    events_in = events_by_sentence(document, spans)
     is_narrowed = document.provenance and document.provenance.narrowed.keys() - {"min_score"}
     for number, (start, end) in enumerate(spans):
         if events_in[number] or not is_narrowed:
             yield "\n", ""
             yield from _marked(text, start, end, marks_in[number])
-        for _, event in sorted(events_in[number], key=lambda pair: pair[0]):
+        for event in events_in[number]:
             yield from _event(event, index)
     yield from _entities(document.entities)
 
@@ -101,18 +96,13 @@ def _event(event: Event, index: Mapping[str, Annotation]) -> Iterator[_Piece]:
     yield f"  ({_line(event.type)}{score})", colour(event.type).terminal
 
 
-def _entities(entities: Iterable[Entity]) -> Iterator[_Piece]:
-    """List each type's entities once, with their standard names and identifiers."""
-    by_type: dict[str, dict[str, None]] = defaultdict(dict)
-    for entity in entities:
-        name = None if entity.name == entity.text else entity.name
-        known = ", ".join(filter(None, (name, entity.identifier)))
-        by_type[entity.type][mark_words(entity) + (f" ({known})" if known else "")] = None
-    if by_type:
+def _entities(entities: Sequence[Entity]) -> Iterator[_Piece]:
+    if entities:
         yield "\nEntities", "dim"
-    for type, names in by_type.items():
+    for type, listed in entities_by_type(entities).items():
+        known = ((words, ", ".join(filter(None, rest))) for words, *rest in listed)
         yield f"\n  {_line(type)}: ", "dim"
-        yield _line("; ".join(names)), ""
+        yield _line("; ".join(f"{words} ({rest})" if rest else words for words, rest in known)), ""
 
 
 def _line(text: str) -> str:

@@ -16,7 +16,7 @@ def write(findings: Findings, file: TextIO) -> None:
             findings=findings,
             pieces=pieces,
             remarks=remarks,
-            style=asset("report.css") + asset("relations.css"),
+            style=asset("hues.css", "report.css", "relations.css"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
