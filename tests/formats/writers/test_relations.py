@@ -161,6 +161,7 @@ def test_the_page_filters_and_keeps_text_as_text(browser):
     assert page.inner_text("#shown") == "Showing 7 of 7."
     assert page.locator("mark.agent").last.inner_text().startswith('=<b>[red]"β" &')
     page.fill("#target", "vegfa")
+    assert shown()[2] == "folic acid not decreases VEGFA"
     page.check("#asserted")
     assert shown() == ["folic acid decreases VEGFA", "Folic-acid decreases VEGFA"]
     page.fill("#words", "musculus")
