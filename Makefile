@@ -23,5 +23,5 @@ test: .venv-test/installed
 .venv-test/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-test
 	.venv-test/bin/pip install --quiet --disable-pip-version-check '$(TORCH)'
-	.venv-test/bin/pip install --quiet --disable-pip-version-check --editable '.[train,web,cluster,dev]'
+	.venv-test/bin/pip install --quiet --disable-pip-version-check --editable '.[train,web,mcp,cluster,dev]'
 	touch $@

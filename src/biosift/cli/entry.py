@@ -18,7 +18,7 @@ from biosift.errors import BiosiftError
 # Each names a module of this package whose `command` is a function or a Typer group.
 COMMANDS = (
     "demo", "triggers", "events", "relations", "answer", "ask", "index", "search", "remove",
-    "serve", "check", "evaluate", "train", "tune", "models",
+    "serve", "mcp", "check", "evaluate", "train", "tune", "models",
 )  # fmt: skip
 
 

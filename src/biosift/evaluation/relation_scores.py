@@ -18,15 +18,10 @@ from biosift.evaluation.matches import (
 from biosift.events.relations import from_events
 from biosift.text.annotations import Effect, Entity, Mark, Relation
 from biosift.text.document import Document
+from biosift.text.type_names import LINK_EFFECTS
 
 COVERAGE = 0.3  # the share of the gold relations that the best-scored rows are to find
 _SIGNED = ("increases", "decreases")
-# The link types of ChemProt and DrugProt that have a sign.
-_LINKS: dict[Effect, str] = {
-    "increases": "CPR3 CPR5 ACTIVATOR INDIRECT-UPREGULATOR AGONIST AGONIST-ACTIVATOR",
-    "decreases": "CPR4 CPR6 INHIBITOR INDIRECT-DOWNREGULATOR ANTAGONIST AGONIST-INHIBITOR",
-}
-_EFFECTS = {name: effect for effect, names in _LINKS.items() for name in names.split()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +97,8 @@ def claims(document: Document) -> list[Claim]:
 
 
 def _effect(link_type: str) -> Effect | None:
-    return _EFFECTS.get(link_type.upper().replace("_", "-").replace(":", ""))
+    """Return the sign of a link, also one spelt as CPR:3 or Agonist_activator."""
+    return LINK_EFFECTS.get(link_type.upper().replace("_", "-").replace(":", ""))
 
 
 def _from_links(document: Document) -> Iterator[Relation]:

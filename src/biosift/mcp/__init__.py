@@ -1,0 +1,1 @@
+"""A library, served to assistants over the Model Context Protocol."""
