@@ -17,7 +17,7 @@ from biosift.evaluation.answers import AnswerEvaluation
 from biosift.evaluation.matches import Comparison
 from biosift.evaluation.score_tables import Table
 from biosift.files.atomic import atomic_file
-from biosift.formats.writers.report import templates
+from biosift.formats.writers.report import asset, templates
 from biosift.text.spans import cut, groups, sentences_of
 
 _EXAMPLES = 3  # words shown for each confusion
@@ -54,7 +54,7 @@ def write_page(path: Path, result: AnnotationEvaluation | AnswerEvaluation) -> N
         values["counts"] = filter_counts(values["cards"])
     else:
         template = "annotations.html"
-        script = Markup(loader.get_source(environment, "annotations.js")[0])
+        script = asset("matching.js") + Markup(loader.get_source(environment, "annotations.js")[0])
         rows = {
             id(each): row
             for row, examples in enumerate(result.confusions.values())

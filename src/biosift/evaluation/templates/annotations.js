@@ -18,13 +18,6 @@ const articles = all("article").map((element) => ({
   }),
 }));
 
-function wordPattern(typed) {
-  const words = typed.split(",").map((word) => word.trim().replace(/[^\p{L}\p{N}*]+/gu, "\\W+"));
-  const choices = words.filter(Boolean).map((word) => word.replaceAll("*", "[\\p{L}\\p{N}]*"));
-  const edge = "[\\p{L}\\p{N}]";
-  return choices.length ? new RegExp(`(?<!${edge})(?:${choices.join("|")})(?!${edge})`, "iu") : null;
-}
-
 function ticked(name) {
   return new Set(all(`input[name=${name}]:checked`).map((box) => box.value));
 }
