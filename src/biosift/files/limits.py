@@ -6,6 +6,7 @@ MAX_PARTS = 2_000_000  # XML tags and attributes, or JSON lists and objects: eac
 MAX_LINES = 500_000  # in a record of a line-based format
 MAX_NESTING = 100  # levels of JSON; libxml2 holds XML to 256
 MAX_WHOLE = 200_000_000  # unzipped bytes of a workbook or a PDF, which cannot be streamed
+MAX_LATEX = 200_000  # characters in a BibTeX title or abstract, which is slow to decode
 MAX_PAGES = 5_000
 MAX_ROWS = 1_048_576  # in a sheet, as in Excel
 FILE_TOO_LARGE = f"it unzips to over the limit of {MAX_WHOLE // 10**6} MB; split it, or use CSV"

@@ -121,7 +121,10 @@ class Source:
             yield copy
 
     def lines(self) -> Iterator[str]:
-        """Lines with their ends. An oversized line comes cut to one character over the limit."""
+        """Lines with their ends. An oversized line comes cut to just over the limit.
+
+        Its number of quotes stays odd or even, so that a table can still find the end of its row.
+        """
         characters = self.characters()
         while line := characters.readline(MAX_RECORD + 1):
             rest, overrun = line, 0
@@ -129,6 +132,7 @@ class Source:
                 if (overrun := overrun + len(rest)) > MAX_OVERRUN:
                     raise InputError(TOO_LARGE)
                 rest = characters.readline(MAX_RECORD + 1)
+                line += '"' * (rest.count('"') % 2)
             # Files joined with `cat` have a byte order mark at each seam.
             yield line if overrun else line.removeprefix("\ufeff")
 

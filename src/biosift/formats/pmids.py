@@ -6,10 +6,12 @@ import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from biosift.errors import BiosiftWarning, InputError
-from biosift.files.source import UNDECODED, Columns, Skipped, Source, open_source, undecodable
+from biosift.errors import BiosiftWarning, InputError, option
+from biosift.files.decoding import DEFAULT_ENCODING, is_valid, undecodable
+from biosift.files.source import Columns, Skipped, Source, open_source
 from biosift.formats.parsing import table
 from biosift.formats.parsing.article import parse_pmid
+from biosift.formats.parsing.layout import find_layout
 from biosift.formats.readers import delimited, xlsx
 
 _LABELLED = re.compile(r"\bPMID[:-]\s*(\d+)")
@@ -19,7 +21,7 @@ _GROUPED = re.compile(
 
 
 def listed_pmids(
-    arguments: Iterable[str], *, encoding: str = "utf-8-sig", column: str | None = None
+    arguments: Iterable[str], *, encoding: str = DEFAULT_ENCODING, column: str | None = None
 ) -> list[str]:
     """Each argument holds PMIDs, or names a file of them; `-` is standard input."""
     pmids: list[str] = []
@@ -35,12 +37,18 @@ def listed_pmids(
             else:
                 pmids += _in_text(argument)
         except UnicodeError:
-            raise InputError(f"--pmid {argument}: {undecodable(encoding)}") from None
+            raise InputError(f"{_named(argument)}: {undecodable(encoding)}") from None
         except InputError as error:
-            raise InputError(f"--pmid {argument[:200]}: {error}") from None
+            raise InputError(f"{_named(argument)}: {error}") from None
     if not pmids:
-        raise InputError("--pmid is empty. Give PMIDs such as 31452104, or a file that lists them.")
+        raise InputError(
+            f"{option('pmid')} is empty. Give PMIDs such as 31452104, or a file that lists them."
+        )
     return pmids
+
+
+def _named(argument: str) -> str:
+    return f"{option('pmid')} {argument[:200]}"
 
 
 def _in_text(text: str) -> Iterator[str]:
@@ -61,11 +69,11 @@ def _in_text(text: str) -> Iterator[str]:
 def _in_file(source: Source) -> Iterator[str]:
     if xlsx.recognises(source):
         tables = xlsx.tables(source)
-    elif delimited.has_headings(source):
+    elif find_layout(source):
         tables = delimited.tables(source)
     else:
-        if UNDECODED.search(text := source.text()) or "\0" in text:
-            raise InputError(undecodable(source.encoding))
+        if not is_valid(text := source.text()) or "\0" in text:
+            raise InputError(undecodable(source.codec))
         try:
             yield from list(_in_text(text))
         except InputError:
@@ -76,7 +84,7 @@ def _in_file(source: Source) -> Iterator[str]:
     for header, rows in tables:
         field = "id" if header.is_id_named else "pmid"
         if field not in header.columns:
-            raise InputError("it has no PMID column; name one with --id-column")
+            raise InputError(f"it has no PMID column; name one with {option('id_column')}")
         without = []
         for row in rows:
             if isinstance(row, Skipped):

@@ -84,6 +84,21 @@ def test_a_title_may_start_like_a_copyright_line(load):
     assert result.texts == ["Copyright in science.\nIt grew."]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Fictive Press. All rights reserved.",
+        "Published 2020. This article is a U.S. Government work.",
+        "The Authors © 2020",
+    ],
+)
+def test_a_publishers_line_is_no_part_of_the_abstract(load, line):
+    opening = "1. Eye. 2020;1:2.\n\nTitle.\n\nLee A.\n\n"
+    assert load(f"{opening}It grew.\n\n{line}\n\nPMID: 5\n").texts == ["Title.\nIt grew."]
+    within = f"It grew in all of the mice. {line}"
+    assert load(f"{opening}{within}\n\nPMID: 5\n").texts == [f"Title.\n{within}"]
+
+
 def test_medline_cut_at_the_end_of_a_line_is_noticed(load):
     start = "PMID- {}\nOWN - NLM\nTI  - Title.\nAB  - It binds\n".format
     result = load(f"{start(1)}      DNA.\nSO  - Eye.\n\n{start(2)}")
@@ -110,6 +125,12 @@ def test_medline_fields_are_unwrapped(load):
         ("UR  - https://pubmed.ncbi.nlm.nih.gov/123/", "123"),
         ("DB  - Embase\nDB  - Medline\nU2  - L600\nC5  - 123", "123"),
         ("DB  - Embase\nAN  - 600\nPM  - 123 [http://example.org/?term=123]", "123"),  # Ovid
+        ("U1  - 123 [PMID]", "123"),  # Dimensions
+        ("AN  - CN-01\nC3  - EMBASE 600,PUBMED 123", "123"),  # Cochrane
+        ("L2  - https://example.org/ovidweb.cgi?T=JS&D=med22&NEWS=N&AN=123", "123"),
+        ("DB  - MEDLINE\nDP  - Ovid Technologies\nAN  - 123\nID  - 9", "123"),
+        ("LK  - https://example.org/?sid=OVID&id=pmid:123&id=doi:10.1000%2Fx", "123"),
+        ("DB  - Academic Search\nDP  - EBSCOhost\nAN  - 123", "export-1"),
         ("DB  - Scopus\nC2  - 123", "123"),
         ("DB  - Embase\nAN  - 600\nDO  - https://doi.org/10.1000/x", "10.1000/x"),
         ("ID  - 9\nC2  - 456\nN1  - Comment in: Eye. PMID: 77", "export-1"),
@@ -126,3 +147,10 @@ def test_a_ris_record_with_no_text_is_named_and_keeps_its_number(load):
     )
     assert result.ids == ["export-2"]
     assert "line 4: it has neither a title nor an abstract" in result.said
+
+
+def test_a_bare_accession_number_of_no_named_database_is_marked_as_a_guess(load):
+    record = "TY  - JOUR\nTI  - Title.\nAN  - 123\n{}ER  -\n".format
+    guessed, stated = load(record("") + record("DP  - NLM\n")).documents
+    assert (guessed.id, guessed.meta["pmid_guessed"]) == ("123", True)
+    assert (stated.meta["pmid"], "pmid_guessed" in stated.meta) == ("123", False)

@@ -62,6 +62,25 @@ LAYOUTS = {
     "jsonl": ("", '{{"id": "{0}", "text": "{1}\\n{2}"}}'.format, "\n", "\n"),
     "medline": ("", "PMID- {0}\nTI  - {1}\nAB  - {2}\nSO  - Eye. 2020.\n".format, "\n", ""),
     "ris": ("", "TY  - JOUR\nAN  - {0}\nTI  - {1}\nAB  - {2}\nER  - \n".format, "\n", ""),
+    "bibtex": (
+        "",
+        "@article{{k,\n pmid = {0},\n title = {{{1}}},\n abstract = {{{2}}}\n}}\n".format,
+        "\n",
+        "",
+    ),
+    "wos-text": (
+        "FN Clarivate Analytics Web of Science\nVR 1.0\n",
+        "PT J\nPM {0}\nTI {1}\nAB {2}\nER\n".format,
+        "\n",
+        "\nEF\n",
+    ),
+    "endnote-xml": (
+        "<xml><records>\n",
+        "<record><accession-num>{0}</accession-num><titles><title><style>{1}</style></title></titles>"
+        "\n<abstract><style>{2}</style></abstract></record>".format,
+        "\n",
+        "\n</records></xml>\n",
+    ),
     "pubtator": ("", "{0}|t|{1}\n{0}|a|{2}\n".format, "\n", "\n"),
     "pubmed-text": (
         "",

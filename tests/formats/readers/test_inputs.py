@@ -88,10 +88,20 @@ def test_with_no_usable_record_the_error_gives_the_first_cause(load):
         load('{"id": "a"}\n{"id": "b"}\n')
 
 
-def test_an_empty_text_file_is_kept_with_a_warning(load):
-    result = load("")
-    assert result.texts == [""]
-    assert "export.txt is empty" in result.said
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("", "export.txt is empty"),
+        ("\ufeff \r\n", "export.txt is empty"),
+        ("<PubmedArticleSet/>", "export.txt holds no pubmed-xml record"),
+        ("FN Clarivate Analytics Web of Science\nVR 1.0\nEF", "holds no wos-text record"),
+        ("Title,Abstract,Year,Notes\n", "no record under its headings 'Title', 'Abstract', 'Year'"),
+    ],
+)
+def test_an_input_that_gives_no_record_gets_a_warning(load, content, said):
+    result = load(content)
+    assert (result.documents, result.tally.read) == ([], 0)
+    assert said in result.said
 
 
 def test_questions_may_be_gzipped_up_to_a_limit(tmp_path):
@@ -131,11 +141,9 @@ def test_an_unknown_format_or_encoding_is_wrong_usage(options):
         (b"PK\x03\x04\x14\x00word/document.xml", "Word document"),
         (b"PK\x03\x04\x14\x00papers/a.pdf", "unpack it"),
         (b"\x89PNG\r\n", "picture"),
-        ("@article{lee2020,\n  title = {On p53}\n}", "BibTeX.*RIS"),
         ("%0 Journal Article\n%T On p53\n", "EndNote.*RIS"),
-        ("FN Clarivate Analytics Web of Science\nVR 1.0\n", "tab-delimited"),
-        ("31452104\r\n31452105\r\n", "--pmid"),
-        ("1: Lee A. On p53. Eye. 2020;1:2.\nPMID: 31452104.\n", "--pmid"),
+        ("31452104\r\n31452105\r\n", "`pmid="),
+        ("1: Lee A. On p53. Eye. 2020;1:2.\nPMID: 31452104.\n", "`pmid="),
         ('{"questions": [{"body": "Why?"}]}', "biosift answer"),
         ('[{"id": 1, "text": "a"}]', "on each line"),
     ],

@@ -71,3 +71,36 @@ def test_a_broken_download_gets_a_message(load):
         load(pdf(page("VEGF binds."))[:60], "paper.pdf")
     with pytest.raises(InputError, match="web page"):
         load("<!DOCTYPE html><html>Sign in</html>", "paper.pdf")
+
+
+@pytest.mark.parametrize(
+    ("lines", "doi"),
+    [
+        (("https://doi.org/", "10.1000/a.1 Received in May"), "10.1000/a.1"),
+        (("DOI: 10.1000/", "a.1"), "10.1000/a.1"),
+        (("doi:10.1000/s123-020-", "0042-7 and more"), "10.1000/s123-020-0042-7"),
+        (("(doi:10.1000/a.1).", "2020 was a wet year."), "10.1000/a.1"),
+        (("doi:10.1000/a.1.", "2020 was a wet year."), "10.1000/a.1"),
+        (("doi:10.1000/a.1", "12345"), "10.1000/a.1"),
+    ],
+)
+def test_a_doi_is_joined_across_lines_only_where_it_is_unfinished(load, lines, doi):
+    assert load(pdf(page(*lines))).documents[0].meta["doi"] == doi
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_a_running_head_goes_wherever_its_number_stands_but_captions_stay(load, count):
+    pages = [
+        page(
+            f"Lee et al. / Eye Notes 12 (2020) {301 + n} www.example.org",
+            *(f"The {word} of mouse {'abcde'[n]} grew." for word in ("eye", "ear", "toe")),
+            f"Figure {n + 1} Vessels of the retina, stained",
+        )
+        for n in range(count)
+    ]
+    [text] = load(pdf(*pages)).texts
+    assert (text.count("Eye Notes"), text.count("Figure"), text.count("grew")) == (
+        1,
+        count,
+        3 * count,
+    )

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from biosift.errors import InputError
+from biosift.files import limits
 
 
 def workbook(**sheets):
@@ -58,7 +59,7 @@ def test_options_name_the_columns(load):
     assert (result.ids, result.texts) == (["A7"], ["Eins\nZwei"])
     with pytest.raises(InputError, match=r"'Body'.*'Titel', 'Inhalt'"):
         load(content, "t.csv", abstract_column="Body")
-    with pytest.raises(InputError, match=r"'Nr', 'Inhalt'.*--abstract-column"):
+    with pytest.raises(InputError, match=r"'Nr', 'Inhalt'.*`abstract_column="):
         load("Nr,Inhalt\n1,Zwei\n", "t.csv")
 
 
@@ -123,3 +124,74 @@ def test_a_damaged_or_oversized_workbook_is_refused(load, monkeypatch):
     monkeypatch.setattr("biosift.files.tables.MAX_WHOLE", len(content))
     with pytest.raises(InputError, match="unzips to over the limit"):
         load(content, "t.xlsx")
+
+
+def test_a_table_with_no_title_column_gets_a_warning_that_lists_its_headings(load):
+    result = load("PMID,Name of paper,Abstract\n5,On p53,It binds.\n", "t.csv")
+    assert result.texts == ["It binds."]
+    assert "--title-column. Its headings are 'PMID', 'Name of paper', 'Abstract'" in result.said
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '7,""x"",y\n' + "8,x,y\n" * (limits.MAX_LINES + 20),
+        "x" * (limits.MAX_RECORD + 9) + '""\n8,x,y\n9,x,y',
+        "a\n" + "x" * (limits.MAX_RECORD + 9),
+    ],
+    ids=["many-lines", "long-first-line", "long-last-line"],
+)
+def test_a_cell_over_the_limit_is_one_skipped_record(load, cell):
+    result = load(f'PMID,Title,Abstract\n1,A,a\n2,B,"{cell}"\n3,C,"c"\n4,,\n')
+    assert (result.ids, result.tally.skipped) == (["1", "3"], 2)
+    assert "line 3: it is over the limit" in result.said
+    assert f"line {cell.count(chr(10)) + 5:,} (4)" in result.said
+
+
+def test_a_cell_over_the_limit_that_never_ends_gives_no_false_record(load):
+    result = load('PMID,Title,Abstract\n1,A,a\n2,B,"' + "8,x,y\n" * (limits.MAX_LINES + 20))
+    assert (result.ids, result.tally.skipped) == (["1"], 1)
+    assert "from line 3 on" in result.said
+
+
+def test_fields_by_row_may_be_in_a_workbook_and_differ_from_record_to_record(load):
+    first = [["SEARCH QUERY", "p53"], [], ["TITLE", "A"], ["PUBLICATION YEAR", 2020]]
+    second = [["TITLE", "B"], ["AUTHOR NAMES", "Lee", "Wu"], ["ABSTRACT", "b"], ["MEDLINE PMID", 5]]
+    result = load(workbook(Sheet=first * 9 + second), "t.xlsx")
+    assert (result.ids[-1], result.texts, result.said) == ("5", ["A"] * 9 + ["B\nb"], "")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "| Title | Abstract | Year |\n|---|---|---|\n| A | a | 2020 |\n",
+        "Exported from our library.\n\nTitle,Abstract,Year\nA,a,2020\n",
+        "No.,Title,Abstract,Is it about our gene?\n1,A,a,yes\n",
+        '"Title","Abstract\r\n(text)","Year"\r\n"A","a",2020\r\n',
+    ],
+)
+def test_a_table_needs_no_telling_name(load, content):
+    assert load(content).texts == ["A\na"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title, abstract, year, journal\nare the fields that we kept.\n",
+        "We read the id, title, abstract, year, journal, and more\nof, all, the, papers, we, had\n",
+        "We met today.\nThis is what we read.\n\nTitle\tAbstract\tYear\nA\tread\t2020\n",
+        "Title, as given.\nAbstract, as given.\nYear, as given.\n",
+    ],
+)
+def test_prose_with_headings_or_a_table_in_it_stays_whole(load, text):
+    assert load(text).texts == [text]
+
+
+def test_a_column_of_the_users_own_text_keeps_its_markup(load):
+    assert load("id,text\n1,A <i>b</i> &amp; c\n").texts == ["A <i>b</i> &amp; c"]
+
+
+def test_a_number_in_an_id_column_is_not_stated_to_be_a_pmid(load):
+    [own] = load("ID,Title,Abstract\n1234567,A,a\n").documents
+    [stated] = load("PMID,Title,Abstract\n1234567,A,a\n").documents
+    assert (own.id, own.meta.get("pmid"), stated.meta["pmid"]) == ("1234567", None, "1234567")

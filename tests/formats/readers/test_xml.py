@@ -163,3 +163,54 @@ def test_jats_gives_prose_by_section_without_tables_or_references(load):
 def test_other_xml_is_refused_by_name(load):
     with pytest.raises(InputError, match=r"XML \(<clinical_study>\)"):
         load('<?xml version="1.0"?><clinical_study/>')
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("5×10<sup>6</sup> in 2 cm<sup>2</sup>", "5×10^6 in 2 cm2"),
+        ("10<sup>-</sup><sup>7</sup> M", "10^-7 M"),
+        ("the 2<sup>nd</sup> CD4<sup>+</sup> SO<sub>4</sub><sup>2-</sup>", "the 2nd CD4+ SO42-"),
+        ("<math><msup><mn>10</mn><mrow><mo>-</mo><mn>3</mn></mrow></msup></math>", "10^-3"),
+        ('in 2019<sup><xref ref-type="bibr">12</xref></sup>', "in 2019 12"),
+    ],
+)
+def test_a_raised_number_is_not_glued_to_the_number_before_it(load, markup, text):
+    assert load(pubmed(record(1, f"<ArticleTitle>{markup}</ArticleTitle>"))).texts == [text]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        {'pub-type="epub"': 2019, 'pub-type="collection"': 2020},
+        {'date-type="pub" publication-format="electronic"': 2019, 'date-type="collection"': 2020},
+        {
+            'pub-type="nihms-submitted"': 2019,
+            'pub-type="epub"': 2020,
+            'pub-type="pmc-release"': 2021,
+        },
+    ],
+)
+def test_a_jats_article_has_the_year_of_its_issue(load, dates):
+    listed = "".join(
+        f"<pub-date {kind}><year>{year}</year></pub-date>" for kind, year in dates.items()
+    )
+    front = f"<front><article-meta>{listed}<abstract><p>a</p></abstract></article-meta></front>"
+    assert load(f"<article>{front}</article>").documents[0].meta["year"] == 2020
+
+
+def test_endnotes_styles_and_layout_leave_plain_text(load):
+    [document] = load(
+        """<xml><records><record><titles><title>
+        <style face="normal">On 10</style>
+        <style face="superscript">5</style>
+        <style face="normal"> cells</style>
+        </title></titles><notes>Lee, A&#xD;PMID: 77</notes>
+        <urls><related-urls><url>https://doi.org/10.1000/x</url></related-urls></urls>
+        </record></records></xml>"""
+    ).documents
+    assert (document.id, document.text, document.meta["doi"]) == (
+        "77",
+        "On 10^5 cells",
+        "10.1000/x",
+    )

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
+from biosift.errors import option
 from biosift.text.document import Document, Entity
 
 NO_TEXT = "it has neither a title nor an abstract; add one, or remove the record"
 CUT_SHORT = "the file ends in the middle of it; export or download the file again"
+WRONG_FORMAT = f"leave out {option('format')}, or check the file"
 
 _PMID = re.compile(
     r"""(?ix) '? (?: (?:pmid|pubmed(?:\ id)?|medline)\s*:?\s* | \S*pubmed(?:\.ncbi[.a-z]*)?/ )?
@@ -20,7 +22,9 @@ _PMID = re.compile(
 )
 _EXPONENT = re.compile(r"([1-9])[.,]([0-9]{1,8})[eE]\+?0?([1-8])")
 _DOI = re.compile(r"\b10\.\d{1,9}(?:\.\d+)*/\S+")
-_YEAR = re.compile(r"(?<![^\W_])(?:1[6-9]|20)\d\d(?!\d)")
+# Also in "Mar2021" and "20210314", but not in the page "e2019".
+_YEAR = re.compile(r"(?:(?<![^\W_])|(?<=[A-Za-z]{3}))(?:1[6-9]|20)\d\d(?=(?:[01]\d[0-3]\d)?(?!\d))")
+_POWER = re.compile(r"\s*[-+\u2010-\u2013\u2212]?\s?\d+(?:\.\d+)?\s*")
 _PLACEHOLDER = re.compile(
     r"(?i)\[?(?:no abstract(?: is)?(?: available)?|abstract not available|#?n/?a|nan|null|none|-)"
     r"\.?\]?\.?"
@@ -93,7 +97,14 @@ def parse_pmid(spelling: str) -> str:
 
 def parse_doi(spelling: str) -> str:
     found = _DOI.search(unquote(spelling) if "doi.org/" in spelling else spelling)
-    return found[0].rstrip(".,;") if found else ""
+    doi = found[0].rstrip(".,;") if found else ""
+    is_bracketed = doi.endswith((")", "]")) and doi.count(doi[-1]) > doi.count("(["[doi[-1] == "]"])
+    return doi[:-1].rstrip(".,;") if is_bracketed else doi
+
+
+def is_exponent(superscript: str) -> bool:
+    """Tell whether a superscript after a digit needs a "^", lest 10<sup>5</sup> read as 105."""
+    return bool(_POWER.fullmatch(superscript))
 
 
 def _sections(parts: Iterable[Section]) -> Iterator[dict[str, Any]]:

@@ -1,150 +1,146 @@
-"""Rows of cells as articles: the headings that the usual databases give their columns."""
+"""The rows under a table's headings as documents."""
 
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Any
 
-from biosift.errors import BiosiftWarning, InputError
-from biosift.files.source import UNDECODED, Columns, Skipped, Source, undecodable
+from biosift.errors import BiosiftWarning, InputError, option
+from biosift.files.decoding import repaired
+from biosift.files.source import Columns, Skipped, Source
 from biosift.files.tables import Row
-from biosift.formats.parsing.article import NO_TEXT, Article, abstract_of, parse_doi, parse_pmid
+from biosift.formats.parsing.article import NO_TEXT, parse_doi, parse_pmid
+from biosift.formats.parsing.citations import cited_article
+from biosift.formats.parsing.dialects import COLUMNS, column_headings
+from biosift.formats.parsing.headings import Header, find_header, heading_key, listed
+from biosift.formats.parsing.tagged import Tagged
 from biosift.text.document import Document
 
-HEADER_REACH = 30  # rows that may stand above the headings
+Table = tuple[Header, Iterator[Row | Skipped]]
 
-# Best first, in lower case and without spaces or punctuation. Two letters: Web of Science, Ovid.
-_HEADINGS = {
-    "title": "title articletitle ti documenttitle primarytitle itemtitle papertitle studytitle t1",
-    "abstract": "abstract abstracttext abstractnote ab abstracts n2 text fulltext summary "
-    "briefsummary sentence",
-    "pmid": "pmid pubmedid medlinepmid pubmed pm pmids pubmedids pubmedidentifier",
-    "doi": "doi di itemdoi do doilink",
-    "id": "id documentid docid recordid articleid paperid identifier",
-    "pmcid": "pmcid",
-    "date": "year publicationyear py pubyear yr publishedyear publicationdate date",
-    "journal": "journal sourcetitle journalbook publicationtitle journaltitle journalname so jn",
-    "kind": "documenttype publicationtype dt",
-    "extra": "extra",  # where Zotero keeps a PMID
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Header:
-    """A row of headings, and the column of each field that it has."""
-
-    keys: Sequence[str]
-    columns: dict[str, int]
-    is_id_named: bool
-
-    @property
-    def has_text(self) -> bool:
-        return "title" in self.columns or "abstract" in self.columns
-
-
-def find_header(cells: Sequence[str], named: Columns) -> Header | None:
-    """Read a row as headings, if it has the named columns and one that is of any use."""
-    keys = [_key(cell) for cell in cells[:2_000]]
-    columns = {}
-    for field, names in _HEADINGS.items():
-        if found := [keys.index(name) for name in names.split() if name in keys]:
-            columns[field] = found[0]
-    if "ti" in keys:  # Web of Science's ID column holds keywords
-        columns.pop("id", None)
-    for field, name in (("id", named.id), ("title", named.title), ("abstract", named.abstract)):
-        if name is not None:
-            if _key(name) not in keys:
-                return None
-            column = keys.index(_key(name))
-            columns = {f: c for f, c in columns.items() if c != column or f in ("pmid", "doi")}
-            columns[field] = column
-    is_useful = named.id is not None or columns.keys() & {"title", "abstract", "pmid"}
-    return Header(keys, columns, named.id is not None) if is_useful else None
-
-
-def best_header(rows: Iterable[Sequence[str]], named: Columns) -> tuple[int, Header] | None:
-    """The first of the rows with most known headings: a caption above may say "Abstracts"."""
-    found = [(at, header) for at, row in enumerate(rows) if (header := find_header(row, named))]
-    return max(found, key=lambda pair: len(pair[1].columns), default=None)
-
-
-def _key(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading[:200].casefold()) or heading.strip()[:200]
-
-
-def no_header(rows: Iterable[Sequence[str]], source: Source) -> InputError:
-    widest = max(rows, key=lambda row: sum(map(bool, row)), default=[])
-    if not any(widest):
-        return InputError("it is empty; export it again")
-    if UNDECODED.search("".join(widest)) or "\0" in "".join(widest):
-        return InputError(undecodable(source.encoding))
-    seen = ", ".join(repr(cell[:30]) for cell in widest[:12] if cell)
-    named = [n for n in (source.columns.id, source.columns.title, source.columns.abstract) if n]
-    if named:
-        wanted = " and ".join(map(repr, named))
-        return InputError(f"no row has the heading {wanted}; name columns from among {seen}")
-    return InputError(
-        f"no title or abstract column is among {seen}; "
-        "name one with --abstract-column or --title-column"
-    )
+_RULE = re.compile(r"\s*(?::?-{3,}:?\s*)?")  # under a Markdown table's headings
+_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # a formula that keeps Excel from reading a number
+_GUARD = re.compile(r"\A'(?=\s*[=+\-@＝＋－＠])")  # what our own CSV puts before a would-be formula
 
 
 def documents(
     header: Header, rows: Iterable[Row | Skipped], source: Source
 ) -> Iterator[Document | Skipped]:
-    if "abstract" not in header.columns:
-        fix = "name it with --abstract-column"
-        if "pmid" in header.columns:
-            fix = f'PubMed\'s own CSV has none. To fetch them by PMID, use --pmid "{source.name}"'
-        if not header.has_text:
-            raise InputError(f"it has no column of titles or abstracts; {fix}")
-        message = f"{source.name} has no abstracts column, so only its titles are read; {fix}"
-        warnings.warn(message, BiosiftWarning, stacklevel=2)
-    unusable, example = 0, ""
+    """Yield a document for each row, and warn of the columns or the rows that are missing."""
+    _check_columns(header, source)
+    unusable, example, has_records = 0, "", False
     for row in rows:
         if isinstance(row, Skipped):
             yield row
         elif is_data(row.cells, header):
-            value = dict.fromkeys(_HEADINGS, "") | fields(row.cells, header)
-            if re.search("[1-9]", value["pmid"]) and not parse_pmid(value["pmid"]):
+            value = dict.fromkeys(COLUMNS, "") | fields(row.cells, header)
+            document = _excerpt(row, value, header) if header.is_own else _paper(value, header)
+            if re.search("[1-9]", value["pmid"]) and "pmid" not in document.meta:
                 unusable, example = unusable + 1, example or f"{row.where}: {value['pmid'][:40]!r}"
-            yield _document(row.where, value, header)
+            named = f" ({repaired(document.id[:60])})" if document.id else ""
+            has_records = has_records or bool(document.text)
+            yield document if document.text else Skipped(row.where + named, NO_TEXT)
+    if not has_records:
+        _warn(f"{source.name} gives no record under its headings {listed(header.cells)}")
     if unusable:
-        warnings.warn(
+        _warn(
             f"{source.name}, {example} is not a PMID, so the row has another id ({unusable:,} in "
-            "all); format the column as whole numbers, and export it again",
-            BiosiftWarning,
-            stacklevel=2,
+            "all); format the column as whole numbers, and export it again"
         )
+
+
+def _check_columns(header: Header, source: Source) -> None:
+    among = f"Its headings are {listed(header.cells)}"
+    if "abstract" not in header.columns:
+        fix = f"name it with {option('abstract_column')}"
+        if "pmid" in header.columns:
+            fix += f". PubMed's own CSV has none: to fetch them, give the file to {option('pmid')}"
+        if not header.has_text:
+            raise InputError(f"it has no column of titles or abstracts; {fix}. {among}")
+        _warn(f"{source.name} has no abstracts column, so only its titles are read; {fix}. {among}")
+    elif "title" not in header.columns and not header.is_own:
+        is_all_used = len(set(header.columns.values())) == sum(map(bool, header.keys))
+        if not (header.is_verbatim and is_all_used):  # ids and texts need no title
+            _warn(
+                f"{source.name} has no title column, so its records have no titles; "
+                f"name one with {option('title_column')}. {among}"
+            )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, BiosiftWarning, stacklevel=3)
 
 
 def is_data(cells: Sequence[str], header: Header) -> bool:
     """False for an empty row, and for the headings again where exports were pasted together."""
     is_repeat = all(
-        at < len(cells) and _key(cells[at]) == header.keys[at] for at in header.columns.values()
+        at < len(cells) and heading_key(cells[at]) == header.keys[at]
+        for at in header.columns.values()
     )
-    return not is_repeat and any(cell.strip() for cell in cells)
+    return not is_repeat and not all(map(_RULE.fullmatch, cells))
 
 
 def fields(cells: Sequence[str], header: Header) -> dict[str, str]:
-    return {field: cells[at].strip() for field, at in header.columns.items() if at < len(cells)}
+    return {
+        field: _AS_TEXT.sub(r"\1", cells[at].strip())
+        for field, at in header.columns.items()
+        if at < len(cells)
+    }
 
 
-def _document(where: str, value: dict[str, str], header: Header) -> Document | Skipped:
-    noted = re.search(r"\bPMID: *(\d+)", value["extra"])
-    pmid = parse_pmid(value["pmid"]) or (noted[1] if noted else "")
+def _paper(value: dict[str, str], header: Header) -> Document:
+    record = Tagged.of("", ((tag, value[field]) for field, (tag, _) in COLUMNS.items()))
+    article = cited_article(record, verbatim=header.is_verbatim)
     own = re.sub(r"^(\d+)\.0$", r"\1", value["id"])
-    is_own_used = header.is_id_named or not (pmid or parse_doi(value["doi"]))
-    document = Article(
-        title=value["title"],
-        abstract=abstract_of(value["abstract"]),
-        id=own if is_own_used else "",
-        pmid=pmid,
-        pmcid=value["pmcid"],
-        doi=value["doi"],
-        date=value["date"],
-        journal=value["journal"],
-        retracted="retracted" in value["kind"].lower(),
-    ).document(row_id="" if is_own_used else own)
-    named = f" ({UNDECODED.sub('?', document.id[:60])})" if document.id else ""
-    return document if document.text else Skipped(where + named, NO_TEXT)
+    is_stated = parse_pmid(value["pmid"]) or parse_doi(value["doi"]) or "PMID:" in value["extra"]
+    if header.is_id_named or not is_stated:
+        return replace(article, id=own).document()
+    return article.document(row_id=own)
+
+
+def _excerpt(row: Row, value: dict[str, str], header: Header) -> Document:
+    """Return a row that biosift wrote as the sentence alone, marked as a part of its paper."""
+    value = {field: _GUARD.sub("", cell) for field, cell in value.items()}
+    paper = _paper(value, header)
+    cells = dict(zip(header.keys, row.cells, strict=False))
+    span = {end: cells.get(f"sentence{end}", "") for end in ("start", "end")}
+    meta: dict[str, Any] = {
+        key: fact for key, fact in paper.meta.items() if key not in ("sections", "has_abstract")
+    }
+    if "pmid" in meta and not value["pmid"]:  # its link may have been made from a bare id
+        meta["pmid_guessed"] = True
+    meta["excerpt"] = {end: int(at) for end, at in span.items() if re.fullmatch("[0-9]{1,9}", at)}
+    return Document(meta.pop("row_id", paper.id), value["abstract"], meta=meta)
+
+
+def turned(side: Header, rows: Iterable[Row | Skipped], named: Columns) -> Table:
+    """Turn a table that has a field in each row into one that has a record in each row."""
+    # A record lists only the fields that it has, so the first ones may not show every heading.
+    usual = [headings.split()[0] for _, headings in COLUMNS.values()]
+    header = find_header(list(dict.fromkeys([*side.keys, *usual])), named) or side
+    first = next(key for key in side.keys if key in {side.keys[at] for at in side.columns.values()})
+
+    def finished(where: str, cells: dict[str, str]) -> Iterator[Row]:
+        for field, keys in column_headings(frozenset(cells)).items():
+            if keys and field in header.columns:
+                cells.setdefault(header.keys[header.columns[field]], cells[keys[0]])
+        if cells:
+            yield Row(where, [cells.get(key, "") for key in header.keys])
+
+    def records() -> Iterator[Row | Skipped]:
+        where, cells = "", dict[str, str]()
+        for row in rows:
+            if isinstance(row, Skipped):  # it may have been the title, so what follows is no one's
+                yield from (*finished(where, cells), row)
+                where, cells = "", {}
+                continue
+            key = heading_key(row.cells[0]) if len(row.cells) > 1 else ""
+            if key == first:
+                yield from finished(where, cells)
+                where, cells = row.where, {}
+            if where and key and len(cells) < 2_000:
+                cells.setdefault(key, row.cells[1])
+        yield from finished(where, cells)
+
+    return replace(header, cells=list(dict.fromkeys(side.cells))), records()

@@ -1,5 +1,8 @@
 """A record of tagged lines, as MEDLINE and RIS have."""
 
+from collections.abc import Iterable
+from typing import Self
+
 from biosift.errors import InputError
 from biosift.files.limits import MAX_OVERRUN, MAX_RECORD, TOO_LONG, grown
 
@@ -7,11 +10,20 @@ from biosift.files.limits import MAX_OVERRUN, MAX_RECORD, TOO_LONG, grown
 class Tagged:
     """Collects fields. Past the size limit it keeps nothing more, and `is_too_large` is set."""
 
-    def __init__(self, line: int) -> None:
-        self.where = f"line {line:,}"
+    def __init__(self, where: str) -> None:
+        self.where = where
         self._fields: dict[str, list[list[str]]] = {}  # tag -> its occurrences -> their lines
         self._open: list[str] = []
         self._size = 0
+
+    @classmethod
+    def of(cls, where: str, fields: Iterable[tuple[str, str]]) -> Self:
+        """Hold the (tag, value) pairs of a format that has already applied the limit."""
+        record = cls(where)
+        for tag, value in fields:
+            if value := value.strip():
+                record._fields.setdefault(tag, []).append([value])
+        return record
 
     def add(self, tag: str | None, text: str) -> None:
         """Start a field, or with no tag continue the last one."""
@@ -39,4 +51,6 @@ class Tagged:
         return next(iter(self.all(*tags)), "")
 
     def lines(self, *tags: str) -> list[str]:
-        return [line for tag in tags for lines in self._fields.get(tag, ()) for line in lines]
+        present = filter(None, map(self._fields.get, tags))
+        values = (value for field in present for lines in field for value in lines)
+        return [line.strip() for value in values for line in value.splitlines()]

@@ -2,12 +2,15 @@
 
 import re
 
+from biosift.errors import option
+from biosift.files.decoding import undecodable
 from biosift.files.folders import ANNOTATION_SUFFIXES
-from biosift.files.source import Source, undecodable
+from biosift.files.source import Source
 from biosift.formats.parsing.xml_records import root_name
 
 _AS_RIS = "export the records as RIS or CSV"
-_AS_TEXT = "or read it as plain text with --from text"
+_AS_TEXT = f"or read it as plain text with {option('format', 'text')}"
+_FETCH = f"to fetch the papers, give the file to {option('pmid')}"
 _SIGNATURES = (
     (rb"\xd0\xcf\x11\xe0", "it is an old or encrypted Office file; save it as .xlsx or as text"),
     (rb"PK\x03\x04.*word/", "it is a Word document; save it as plain text or PDF"),
@@ -25,22 +28,20 @@ _SIGNATURES = (
 )
 _OPENINGS = (
     (r"(?i)<!doctype html|<html", "it is a web page; save the article as PDF or plain text"),
-    (r"(?:%.*\n\s*)*+@\w+\s*\{.*,\s*\w+\s*=", f"it is BibTeX; {_AS_RIS}"),
-    (r"%0 \w.*\n%\w ", f"it is EndNote's tagged format; {_AS_RIS}"),
-    (
-        r"FN (?:Clarivate|Thomson|ISI)",
-        "it is Web of Science's plain text; export the records as tab-delimited, RIS or .xlsx",
-    ),
+    (r"%0 \w.*\n%\w ", "it is EndNote's tagged format; export the records as RIS or XML"),
     (
         r"(?i)(?:pmids?\n)?(?:(?:pmid:? ?)?\d{4,9}(?:\.0)?[,;\s]++){2,}+\d*\Z|"
         r"(?:(?:pmid:? ?)?\d{4,9}\s++)\d{4,9}\Z",
-        'it is a list of PMIDs; fetch them with --pmid "{name}"',
+        f"it is a list of PMIDs; {_FETCH}",
     ),
     (
         r"1: (?:.+\n){0,20}.*\bPMID:\s\d+[.;]",
-        'it is PubMed\'s summary, which has no abstracts; fetch them with --pmid "{name}"',
+        f"it is PubMed's summary, which has no abstracts; {_FETCH}",
     ),
-    (r'\{\s*"questions"\s*:\s*\[', "it holds BioASQ questions; give it to `biosift answer`"),
+    (
+        r'\{\s*"questions"\s*:\s*\[',
+        "it holds BioASQ questions, not papers; the command `biosift answer` takes it",
+    ),
     (
         r'\[\s*\{\s*"|\{\s*\n\s*"',
         'it is JSON, but not JSON Lines or BioC; write {"id": ..., "text": ...} on each line',
@@ -48,7 +49,7 @@ _OPENINGS = (
 )
 _NEVER_PLAIN = {
     ".pdf": "a PDF", ".xlsx": "a workbook", ".xml": "XML", ".nxml": "XML", ".ris": "RIS",
-    ".nbib": "MEDLINE", ".json": "JSON Lines or BioC",
+    ".nbib": "MEDLINE", ".bib": "BibTeX", ".json": "JSON Lines or BioC",
 }  # fmt: skip
 
 
@@ -58,17 +59,17 @@ def refusal(source: Source) -> str | None:
         if re.match(signature, source.head, re.DOTALL):
             return cause
     if source.opening.count("\0") > len(source.opening) / 50:
-        return f"{undecodable(source.encoding)}, unless it is not text at all"
+        return f"{undecodable(source.codec)}, unless it is not text at all"
     for opening, cause in _OPENINGS:
         if re.match(opening, source.opening):
-            return cause.replace("{name}", source.name)
+            return cause
     if source.suffix in ANNOTATION_SUFFIXES:
         return f"it holds annotations, but {source.stem}.txt is not beside it; add that file"
     root = root_name(source)
-    if root == "xml" and "<records>" in source.opening:
-        return f"it is EndNote XML; {_AS_RIS}"
     if root and (source.opening.startswith("<?xml") or source.suffix in _NEVER_PLAIN):
-        return f"it is XML (<{root}>), but not PubMed, JATS or BioC; convert it, {_AS_TEXT}"
+        return (
+            f"it is XML (<{root}>), but not PubMed, JATS, BioC or EndNote; convert it, {_AS_TEXT}"
+        )
     if source.suffix in _NEVER_PLAIN:
         state = f"not {_NEVER_PLAIN[source.suffix]}" if source.opening else "empty"
         return f"it is {state}; export or download it again, {_AS_TEXT}"

@@ -13,7 +13,7 @@ from biosift.errors import InputError
 from biosift.files.decoding import is_encoding, is_valid, repaired, undecodable
 from biosift.files.limits import MAX_OVERRUN, MAX_PARTS, MAX_RECORD, TOO_DENSE, TOO_LARGE
 from biosift.files.source import Skipped, Source
-from biosift.formats.parsing.article import CUT_SHORT
+from biosift.formats.parsing.article import CUT_SHORT, WRONG_FORMAT, is_exponent
 
 if TYPE_CHECKING:
     from lxml import etree
@@ -49,7 +49,7 @@ def records(source: Source, tags: Sequence[str]) -> Iterator["Element | Skipped"
     """Yield each element that has one of the `tags`, which must not nest."""
     root = _ROOT.match(source.opening)
     if not root:
-        raise InputError("it is not XML; leave out --from, or check the file")
+        raise InputError(f"it is not XML; {WRONG_FORMAT}")
     declared = _DECLARED.match(source.head)
     encoding = declared[1].decode() if declared else source.codec
     # A file that was saved again as UTF-8 may still declare UTF-16, which cannot match in bytes.
@@ -180,8 +180,7 @@ def gather(element: Element, parts: list[str]) -> None:
     """Append the pieces of an element's text, without its tail."""
     name = local_name(element)
     if name == "math":
-        tokens = (node for node in element.iter() if not local_name(node).startswith("annotation"))
-        parts += [(node.text or "").strip(" \t\r\n") for node in tokens]
+        _gather_math(element, parts)
     elif name == "alternatives":  # one formula as MathML, TeX and a picture
         forms = sorted(element, key=lambda form: local_name(form) != "math")
         parts.append(next(filter(None, map(inline_text, forms)), ""))
@@ -190,11 +189,39 @@ def gather(element: Element, parts: list[str]) -> None:
         parts.append(body[1] if body else element.text or "")
     else:
         is_citation = name == "xref" and element.get("ref-type") == "bibr"
-        if name in ("break", "br") or (is_citation and parts and parts[-1][-1:].isalpha()):
+        if name in ("break", "br") or (is_citation and parts and parts[-1][-1:].isalnum()):
             parts.append(" ")  # or a superscript would turn "growth" into "growth12"
+        elif name == "sup" and parts and parts[-1][-1:].isdigit() and _is_power(element):
+            parts.append("^")
         if element.text:
             parts.append(element.text)
         for child in element:
             gather(child, parts)
             if child.tail:
                 parts.append(child.tail)
+
+
+def _is_power(raised: Element) -> bool:
+    """Tell an exponent from a citation or a charge. Its sign may be raised apart from it."""
+    before, after = raised.getprevious(), raised.getnext()
+    if raised.find("xref") is not None or (
+        before is not None and before.tag == "sup" and not before.tail
+    ):
+        return False
+    run = (
+        [raised, after]
+        if after is not None and after.tag == "sup" and not raised.tail
+        else [raised]
+    )
+    return is_exponent("".join(str(text) for part in run for text in part.itertext()))
+
+
+def _gather_math(node: Element, parts: list[str]) -> None:
+    if local_name(node).startswith("annotation"):
+        return
+    parts += filter(None, [(node.text or "").strip(" \t\r\n")])
+    for at, child in enumerate(node):
+        is_raised = at == 1 and local_name(node) == "msup" and parts and parts[-1][-1:].isdigit()
+        if is_raised and is_exponent("".join(str(text).strip() for text in child.itertext())):
+            parts.append("^")
+        _gather_math(child, parts)

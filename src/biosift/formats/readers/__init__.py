@@ -33,8 +33,11 @@ FORMATS = {
     "pubmed-xml": "pubmed_xml",
     "jats": "jats",
     "bioc-xml": "bioc_xml",
+    "endnote-xml": "endnote_xml",
     "bioc-json": "bioc_json",
     "jsonl": "jsonl",
+    "bibtex": "bibtex",
+    "wos-text": "wos_text",
     "ris": "ris",
     "medline": "medline",
     "pubtator": "pubtator",
@@ -45,7 +48,8 @@ FORMATS = {
 _ALIASES = {
     "abstract": "pubmed-text", "bioc": "bioc-xml", "excel": "xlsx", "json": "jsonl",
     "nbib": "medline", "nxml": "jats", "pmc": "jats", "pubmed": "pubmed-xml", "standoff": "brat",
-    "tsv": "csv", "txt": "text",
+    "tsv": "csv", "txt": "text", "bib": "bibtex", "biblatex": "bibtex", "endnote": "endnote-xml",
+    "wos": "wos-text", "web-of-science": "wos-text", "isi": "wos-text", "ciw": "wos-text",
 }  # fmt: skip
 _MOST_NAMED = 10_000  # Python remembers each distinct warning, so more would only fill memory
 
@@ -129,9 +133,14 @@ def _records(
     try:
         path = None if file is STDIN else file
         with open_source(path, encoding=encoding, columns=columns) as source:
-            for record in _reader(format or _recognise(source)).read(source):
+            format = format or _recognise(source)
+            for record in _reader(format).read(source):
                 number += 1
                 yield record if isinstance(record, Skipped) else _completed(record, number, source)
+        # A table has warned with its headings. An empty pipe is a search that found nothing.
+        if not number and format not in ("csv", "xlsx") and (path or source.opening):
+            state = f"holds no {format} record" if source.opening.strip() else "is empty"
+            warnings.warn(f"{source.name} {state}", BiosiftWarning, stacklevel=3)
         return
     except InputError as error:
         cause = str(error)

@@ -1,18 +1,19 @@
 """CSV and TSV, with commas, tabs, semicolons or bars."""
 
 import csv
-import io
+import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
 from biosift.errors import InputError
-from biosift.files.limits import MAX_RECORD, TOO_LARGE, line_size
+from biosift.files.limits import MAX_OVERRUN, MAX_RECORD, TOO_LONG, line_size
 from biosift.files.source import Skipped, Source
-from biosift.files.tables import SEPARATORS, Row
+from biosift.files.tables import Row
 from biosift.formats.parsing import table
 from biosift.formats.parsing.article import CUT_SHORT
-from biosift.formats.parsing.table import HEADER_REACH, Header
+from biosift.formats.parsing.headings import Header
+from biosift.formats.parsing.layout import find_layout, is_table, no_layout
 from biosift.text.document import Document
 
 _BAD_QUOTES = 'its quotes do not pair up; close each quoted cell, and write a quote in one as ""'
@@ -23,58 +24,25 @@ def recognises(source: Source) -> bool:
         return False
     if source.suffix in (".csv", ".tsv", ".tab"):
         return True
-    if not (found := _layout(source)):
-        return False
-    # Prose can say "title, abstract" too, but its next line does not have as many cells.
-    separator, at, header = found
-    lines = _head_lines(source)[at + 1 :]
-    try:
-        below = next((row for row in csv.reader(lines, delimiter=separator) if any(row)), [])
-    except csv.Error:
-        return False
-    is_sure = len(header.columns) > 2 or (at == 0 and separator == "\t" and len(header.keys) > 1)
-    is_even = len(below) == len(header.keys) > 1
-    return is_sure or (is_even and (len(header.columns) > 1 or source.columns.abstract is not None))
-
-
-def has_headings(source: Source) -> bool:
-    return _layout(source) is not None
+    layout = find_layout(source)
+    return layout is not None and is_table(source, layout)
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
     return table.documents(*next(tables(source)), source)
 
 
-def tables(source: Source) -> Iterator[tuple[Header, Iterator[Row | Skipped]]]:
+def tables(source: Source) -> Iterator[table.Table]:
     """Yield the file's one table: its headings, and the rows below them."""
-    if not (found := _layout(source)):
-        rows = (_split(line, mark) for line in _head_lines(source)[:5] for mark in SEPARATORS)
-        raise table.no_header(sorted(rows, key=lambda row: sum(map(len, row)) > 300)[:12], source)
-    separator, at, header = found
+    if not (layout := find_layout(source)):
+        raise no_layout(source)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
     lines = _Lines(source)
-    deque(islice(lines, at + 1), maxlen=0)
-    yield header, _rows(lines, separator, header)
-
-
-def _head_lines(source: Source) -> list[str]:
-    return list(islice(io.StringIO(source.head_text, newline=""), HEADER_REACH))
-
-
-def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-
-
-def _layout(source: Source) -> tuple[str, int, Header] | None:
-    """The separator under which a line has most known headings, and that line."""
-    lines, layouts = _head_lines(source), []
-    if "\0" in "".join(lines[:1]):  # UTF-16, whose headings would match between the zeros
-        return None
-    for separator in SEPARATORS:
-        rows = (_split(line, separator) for line in lines)
-        if found := table.best_header(rows, source.columns):
-            layouts.append((separator, *found))
-    return max(layouts, key=lambda f: (len(f[2].columns), -f[1], len(f[2].keys)), default=None)
+    deque(islice(lines, layout.end), maxlen=0)
+    if layout.is_turned:
+        yield table.turned(layout.header, _rows(lines, layout.separator, None), source.columns)
+    else:
+        yield layout.header, _rows(lines, layout.separator, layout.header)
 
 
 class _Lines(Iterator[str]):
@@ -87,20 +55,36 @@ class _Lines(Iterator[str]):
         self.taken: list[str] = []
         self.number = 1  # of the row's first line
 
-    def __next__(self) -> str:
+    def _take(self) -> str:
         if self._again:
-            line = self._again.popleft()
-        else:
-            self._read += line_size(line := next(self._fresh))
-        self.taken.append(line)
+            return self._again.popleft()
+        self._read += line_size(line := next(self._fresh))
+        return line
+
+    def __next__(self) -> str:
+        self.taken.append(line := self._take())
         self._size += line_size(line)
         if self._size > MAX_RECORD:
-            raise csv.Error(TOO_LARGE)
+            raise csv.Error(TOO_LONG)
         return line
 
     def start_row(self) -> None:
         self.number += len(self.taken)
         self.taken, self._size = [], 0
+
+    def skip_rest_of_row(self) -> None:
+        """Read on until an oversized row's quotes pair up, so that no line of it becomes a row."""
+        start, quotes = self.number, sum(line.count('"') for line in self.taken)
+        while quotes % 2:
+            try:
+                line = self._take()
+            except StopIteration:
+                line = ""
+            self._size += line_size(line)
+            if not line or self._size > MAX_OVERRUN:
+                raise InputError(f"from line {start:,} on, {TOO_LONG}, or else {_BAD_QUOTES}")
+            quotes += line.count('"')
+            self.number += 1
 
     def keep_first_only(self) -> None:
         self._repeated += self._size - line_size(self.taken[0])
@@ -110,8 +94,9 @@ class _Lines(Iterator[str]):
         del self.taken[1:]
 
 
-def _rows(lines: _Lines, separator: str, header: Header) -> Iterator[Row | Skipped]:
-    width = len(header.keys)
+def _rows(lines: _Lines, separator: str, header: Header | None) -> Iterator[Row | Skipped]:
+    """Without a `header`, rows may have any number of cells."""
+    width = len(header.keys) if header else 2
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         lines.start_row()
@@ -122,8 +107,10 @@ def _rows(lines: _Lines, separator: str, header: Header) -> Iterator[Row | Skipp
             if separator == "\t" and _are_rows(lines.taken, width):
                 raise csv.Error
         except csv.Error as error:
-            if TOO_LARGE in str(error) and sum(map(len, lines.taken[-2:])) > MAX_RECORD:
-                yield Skipped(where, TOO_LARGE)
+            if TOO_LONG in str(error) and not (separator == "\t" and _are_rows(lines.taken, width)):
+                if re.search(f'(?:^|{re.escape(separator)}) *"', lines.taken[0]):
+                    lines.skip_rest_of_row()
+                yield Skipped(where, TOO_LONG)
                 continue
             is_open, is_last = "end of data" in str(error), len(lines.taken) == 1
             is_literal = separator == "\t" or (is_last and not is_open)
@@ -137,7 +124,8 @@ def _rows(lines: _Lines, separator: str, header: Header) -> Iterator[Row | Skipp
             if not is_literal or len(cells) < width or any(cells[width:]):
                 yield Skipped(where, _BAD_QUOTES)
                 continue
-        yield _aligned(Row(where, cells), header, lines.taken[-1].endswith(("\n", "\r")))
+        row = Row(where, cells)
+        yield _aligned(row, header, lines.taken[-1].endswith(("\n", "\r"))) if header else row
 
 
 def _are_rows(lines: list[str], width: int) -> bool:

@@ -55,7 +55,6 @@ def _document(article: Element) -> Document:
     abstracts = sorted(
         article.findall(f"{meta}/abstract"), key=lambda a: "abstract-type" in a.attrib
     )
-    years = (inline_text(year) for year in article.iterfind(f"{meta}/pub-date/year"))
     related = (link.get("related-article-type") for link in article.iterfind(f"{meta}/*"))
     body = [("Body", part) for part in article.iterfind("body")]
     body += [("Appendix", part) for part in article.iterfind("back/app-group/app")]
@@ -67,10 +66,23 @@ def _document(article: Element) -> Document:
         pmid=ids.get("pmid", ""),
         pmcid=ids.get("pmcid") or ids.get("pmc", ""),
         doi=ids.get("doi", ""),
-        date=min(filter(None, years), default=""),
+        date=_year(article.findall(f"{meta}/pub-date")),
         journal=inline_text(article.find("front/journal-meta//journal-title")),
         retracted="retraction-forward" in related,
     ).document()
+
+
+def _year(dates: list[Element]) -> str:
+    """Return the issue's year, as PubMed does. An article is often online in the year before."""
+
+    def rank(date: Element) -> int:
+        kinds = {date.get(name) for name in ("pub-type", "date-type", "publication-format")}
+        if kinds & {"pmc-release", "nihms-submitted", "preprint", "corrected", "retracted"}:
+            return 3
+        return 0 if kinds & {"ppub", "epub-ppub", "print"} else 1 if "collection" in kinds else 2
+
+    years = [(rank(date), year) for date in dates if (year := inline_text(date.find("year")))]
+    return min(years, default=(0, ""))[1]
 
 
 def _sections(part: Element, name: str, *, headings: bool) -> Iterator[Section]:

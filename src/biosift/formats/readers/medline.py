@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from biosift.errors import InputError
 from biosift.files.limits import TOO_LONG
 from biosift.files.source import Skipped, Source
-from biosift.formats.parsing.article import CUT_SHORT, NO_TEXT, Article, abstract_of
+from biosift.formats.parsing.article import CUT_SHORT, NO_TEXT, WRONG_FORMAT, Article, abstract_of
 from biosift.formats.parsing.tagged import Tagged
 from biosift.text.document import Document
 
@@ -37,12 +37,12 @@ def read(source: Source) -> Iterator[Document | Skipped]:
             if record:
                 has_endings = "SO" in record
                 yield _document(record)
-            record = Tagged(number)
+            record = Tagged(f"line {number:,}")
         if record:
             record.add(field[1] if field else None, line[field.end() if field else 0 :])
         after_blank = False
     if record is None:
-        raise InputError("it has no MEDLINE fields such as 'PMID- '; leave out --from")
+        raise InputError(f"it has no MEDLINE fields such as 'PMID- '; {WRONG_FORMAT}")
     # Nothing marks a record's end, but PubMed writes SO last, and ends every line.
     signs = has_endings + ("OWN" in record) + (not line.endswith(("\n", "\r")))
     if signs > 1 and "SO" not in record and "BTI" not in record:

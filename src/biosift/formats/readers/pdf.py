@@ -10,8 +10,9 @@ from itertools import pairwise
 from typing import IO, Any
 
 from biosift.errors import BiosiftWarning, InputError
+from biosift.files.decoding import repaired
 from biosift.files.limits import MAX_PAGES, MAX_RECORD, TOO_LARGE
-from biosift.files.source import UNDECODED, Skipped, Source
+from biosift.files.source import Skipped, Source
 from biosift.formats.parsing.article import parse_doi
 from biosift.text.document import Document
 
@@ -25,6 +26,8 @@ _SPELLED = str.maketrans(
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _ITEM = re.compile(r"\u2022 |\d{1,2}(?:\.\d{1,2})+\.? [A-Z][a-z]")  # a bullet or a numbered heading
+_CAPTION = re.compile(r"(?i)(?:supp\w*\.? |extended data )?(?:fig|table)")
+_MARGIN = 3  # lines at the top and the foot of a page that may be running heads
 _HYPHENS = "-\u2010\u00ad"
 _AFTER_A_REAL_HYPHEN = frozenset(
     "associated based binding containing deficient dependent derived free independent induced "
@@ -51,10 +54,9 @@ def read(source: Source) -> Iterator[Document | Skipped]:
             stacklevel=2,
         )
     text = unwrap(_without_margins(pages))
-    doi = next((parse_doi(line) for line in pages[0] if re.search(r"(?i)doi\b.*10\.", line)), "")
     # Word processors fill in a file name or "untitled", which the page does not show.
     is_shown = title and title.casefold() in " ".join(text[:5_000].split()).casefold()
-    meta = {"title": title if is_shown else "", "doi": doi, "pages": len(pages)}
+    meta = {"title": title if is_shown else "", "doi": _doi(pages[0]), "pages": len(pages)}
     yield Document(source.stem, text, meta={key: value for key, value in meta.items() if value})
 
 
@@ -71,7 +73,7 @@ def _extract(file: IO[bytes]) -> tuple[list[list[str]], list[int], str]:
                 with closing(pdf[number]) as page, closing(page.get_textpage()) as layer:
                     if (size := size + layer.count_chars()) > MAX_RECORD:
                         raise InputError(TOO_LARGE)
-                    text = UNDECODED.sub("\ufffd", layer.get_text_range()).translate(_SPELLED)
+                    text = repaired(layer.get_text_range()).translate(_SPELLED)
                     pictures = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
                     # A scan may carry a line of real text, such as a library's stamp.
                     if len(text) < 200 and any(_fills(p, page.get_size()) for p in pictures):
@@ -90,23 +92,68 @@ def _fills(picture: Any, page: tuple[float, float]) -> bool:
     return bool((right - left) * (top - bottom) > page[0] * page[1] / 2)
 
 
+def _doi(lines: Sequence[str]) -> str:
+    """Return the first DOI that a page labels as one. It may break at the end of a line."""
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if found := re.search(r"(?i)doi\b.*", line):
+            start, rest = found[0], following.partition(" ")[0]
+            if doi := parse_doi(start + rest * _doi_goes_on(start, rest, following)):
+                return doi
+    return ""
+
+
+def _doi_goes_on(start: str, rest: str, line: str) -> bool:
+    """Tell whether the next line's first word, `rest`, ends a DOI. A full stop may be its own."""
+    if not (doi := parse_doi(start)):
+        return True
+    if not (start.rstrip(".").endswith(doi) and re.search(r"\d", rest)):
+        return False
+    if start.endswith(("/", "-", "_", "(")):
+        return True
+    is_unfinished = not re.search(r"\d", doi.partition("/")[2])
+    is_alone = rest == line and re.fullmatch(r"[a-z\d][\w./()-]{4,}", rest)
+    return start.endswith(".") and bool(is_unfinished or is_alone)
+
+
 def _without_margins(pages: Sequence[list[str]]) -> list[str]:
     """Drop page numbers and running heads, which would land in the middle of a sentence."""
+    counts = Counter(
+        shape
+        for number, page in enumerate(pages)
+        if len(page) > 4
+        for shape in {s for line in page[:_MARGIN] + page[-_MARGIN:] for s in _shapes(line, number)}
+    )
 
-    def shape(line: str) -> str:
-        return re.sub(r"^\d+\b|\b\d+(?: of \d+)?$", "#", line)
+    def is_running(shape: tuple[str, int | None]) -> bool:
+        text, first_page = shape
+        if first_page is None and text.endswith("."):
+            return False
+        # A long line with the page's number in it is no chance, even if it comes only twice.
+        least = 2 if first_page is not None and len(text) > 20 else 3
+        return counts[shape] >= max(least, len(pages) / 3)
 
-    long_pages = [page for page in pages if len(page) > 4]
-    counts = Counter(s for page in long_pages for s in set(map(shape, page[:2] + page[-2:])))
-    running = {s for s, count in counts.items() if count >= max(3, len(pages) / 3)}
-    running = {s for s in running if not s.endswith(".")} | {"#"}
+    def is_margin(line: str, number: int, depth: int) -> bool:
+        is_number = depth < 2 and re.fullmatch(r"\d+(?: of \d+)?", line)
+        return depth < _MARGIN and bool(is_number or any(map(is_running, _shapes(line, number))))
+
     return [
         line
         for number, page in enumerate(pages)
         for at, line in enumerate(page)
         # The first page keeps its top, because a running head often repeats the title.
-        if not (shape(line) in running and ((at < 2 and number) or at >= len(page) - 2))
+        if not is_margin(line, number, min(at if number else _MARGIN, len(page) - 1 - at))
     ]
+
+
+def _shapes(line: str, page: int) -> Iterator[tuple[str, int | None]]:
+    """Yield what a line would share with those of other pages, if it were a running head.
+
+    That is its text, or its text around a number together with what that would be on page one.
+    """
+    yield re.sub(r"^\d+\b|\b\d+(?: of \d+)?$", "#", line), None
+    if len(line) < 300 and not _CAPTION.match(line):
+        for found in re.finditer(r"(?<!\d)\d{1,6}(?!\d)", line):
+            yield f"{line[: found.start()]}#{line[found.end() :]}", int(found[0]) - page
 
 
 def unwrap(lines: Sequence[str]) -> str:

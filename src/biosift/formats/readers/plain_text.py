@@ -1,10 +1,10 @@
 """Plain text, one record a file. What no other format recognises ends here."""
 
-import warnings
 from collections.abc import Iterator
 
-from biosift.errors import BiosiftWarning, InputError
-from biosift.files.source import UNDECODED, Skipped, Source, undecodable
+from biosift.errors import InputError
+from biosift.files.decoding import is_valid, undecodable
+from biosift.files.source import Skipped, Source
 from biosift.text.document import Document
 
 
@@ -13,10 +13,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
-    text = source.text()
-    if UNDECODED.search(text):
-        raise InputError(undecodable(source.encoding))
-    if source.path and not text:
-        warnings.warn(f"{source.name} is empty", BiosiftWarning, stacklevel=2)
-    if text or source.path:
+    if not is_valid(text := source.text()):
+        raise InputError(undecodable(source.codec))
+    if text.strip():
         yield Document(source.stem, text)

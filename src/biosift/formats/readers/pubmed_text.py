@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from biosift.errors import InputError
 from biosift.files.limits import MAX_RECORD, TOO_LONG, line_size
 from biosift.files.source import Skipped, Source
-from biosift.formats.parsing.article import CUT_SHORT, NO_TEXT, Article, Section
+from biosift.formats.parsing.article import CUT_SHORT, NO_TEXT, WRONG_FORMAT, Article, Section
 from biosift.text.document import Document
 
 _PMID_LINE = re.compile(r"(?m)^PMID: *(\d+)(?: +\[[^\]\n]*\])?[ \t\r]*$")
@@ -18,6 +18,11 @@ _APPARATUS = re.compile(
     r"""(?x) Author\ information: | (?:Collaborators|Investigators): | \[Article\ in\ .*\]$
     | Conflict\ of\ interest\ statement: | Publisher:
     | (?:Copyright|©|\([Cc]\)\ ?\d{4}|Published\ by\ ) | This\ article\ is\ protected\ by"""
+)
+# The other ways in which a publisher's line reads. It is short, and ends the abstract.
+_RIGHTS = re.compile(
+    r"(?i)copyright:? (?:©|\(c\)|\d{4})|(?:^|\s)(?:©|\(c\) ?\d{4})|all rights reserved|"
+    r"u\.?s\.? government work|in the public domain in|creative commons|^this is an open.access"
 )
 _LINK = re.compile(  # a heading on a line of its own, above citations
     r"(?:Comment|Erratum|Update|Retraction|Republished|Reprint|Expression of [Cc]oncern|Dataset|"
@@ -53,7 +58,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     if any(lines and _is_numbered_citation(lines) for lines in paragraphs):
         yield Skipped(f"line {start:,}", CUT_SHORT)
     elif not found:
-        raise InputError("it has no line such as 'PMID: 123'; leave out --from")
+        raise InputError(f"it has no line such as 'PMID: 123'; {WRONG_FORMAT}")
 
 
 def _is_numbered_citation(lines: list[str]) -> bool:
@@ -91,6 +96,8 @@ def _documents(paragraphs: list[list[str]], where: str) -> Iterator[Document | S
         rest = rest[1:] if rest and _is_byline(rest[0]) else rest
         parts = _CITATION.match(citation)
         journal, date = (parts[1], parts[2]) if parts else ("", "")
+    if rest and _is_rights_line(rest[-1], follows_abstract=len(rest) > 1):
+        rest = rest[:-1]
     yield Article(
         title=title,
         abstract=[Section("Abstract", "\n".join(rest))],
@@ -101,6 +108,13 @@ def _documents(paragraphs: list[list[str]], where: str) -> Iterator[Document | S
         journal=journal,
         retracted=is_retracted,
     ).document()
+
+
+def _is_rights_line(text: str, *, follows_abstract: bool) -> bool:
+    """Tell a publisher's line from a short abstract, which may end in "© 2020" too."""
+    found = _RIGHTS.search(text) if len(text) < 500 else None
+    is_labelled = re.match("[A-Z ]{4,}: ", text)
+    return bool(found and not is_labelled and (follows_abstract or found.start() < 15))
 
 
 def _is_byline(text: str) -> bool:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from biosift.errors import InputError
 from biosift.files.source import Skipped, Source
-from biosift.formats.parsing.article import Article, Section, abstract_of, parse_pmid
+from biosift.formats.parsing.article import WRONG_FORMAT, Article, Section, abstract_of, parse_pmid
 from biosift.formats.parsing.xml_records import Element, inline_text, records, root_name
 from biosift.text.document import Document
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation", "DeleteDocument")
-_ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", *_RECORDS)
+# Under these roots, the records come without the wrapper that holds PubMed's own data.
+_BARE = {"BookDocumentSet": "BookDocument", "MedlineCitationSet": "MedlineCitation"}
+_ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", *_BARE, *_RECORDS)
 _NO_ABSTRACT_HERE = "Abstract available from the publisher"
 
 
@@ -18,8 +20,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
-    number = 0
-    for number, record in enumerate(records(source, _RECORDS), 1):
+    number, bare = 0, _BARE.get(root_name(source))
+    for number, record in enumerate(
+        records(source, (bare, *_RECORDS[2:]) if bare else _RECORDS), 1
+    ):
         if isinstance(record, Skipped):
             yield record
         elif record.tag in ("DeleteCitation", "DeleteDocument"):
@@ -30,7 +34,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         else:
             yield Skipped(f"record {number:,}", "it has no PMID and no text; export it again")
     if not number and not recognises(source):
-        raise InputError("it holds no <PubmedArticle>; leave out --from, or check the file")
+        raise InputError(f"it holds no <PubmedArticle>; {WRONG_FORMAT}")
 
 
 def _document(record: Element) -> Document:
@@ -41,7 +45,8 @@ def _document(record: Element) -> Document:
     if title in ("", "[Not Available]."):
         title = inline_text(article.find("VernacularTitle")) or title or book
     # Not every ArticleId in the record: those under ReferenceList belong to other articles.
-    ids = {id.get("IdType"): id.text for id in record.iterfind("*/ArticleIdList/ArticleId")}
+    listed = record.findall("ArticleIdList/*") + record.findall("*/ArticleIdList/ArticleId")
+    ids = {id.get("IdType"): id.text for id in listed}
     date = _text(article, "Journal/JournalIssue/PubDate", "ContributionDate", "Book/PubDate")
     types = [kind.text for kind in article.iterfind("PublicationTypeList/PublicationType")]
     notices = [notice.get("RefType") for notice in citation.iterfind("CommentsCorrectionsList/*")]

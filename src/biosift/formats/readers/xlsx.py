@@ -6,7 +6,7 @@ from itertools import chain, islice
 from biosift.files.source import Skipped, Source
 from biosift.files.tables import Row, is_workbook, sheets
 from biosift.formats.parsing import table
-from biosift.formats.parsing.table import HEADER_REACH, Header
+from biosift.formats.parsing.headings import HEADER_REACH, best_header, no_header, side_header
 from biosift.text.document import Document
 
 
@@ -19,21 +19,26 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         yield from table.documents(header, rows, source)
 
 
-def tables(source: Source) -> Iterator[tuple[Header, Iterator[Row | Skipped]]]:
+def tables(source: Source) -> Iterator[table.Table]:
     """Yield each sheet's headings, and the rows below them."""
     with sheets(source) as book:
-        headed, tops = [], []
+        headed: list[table.Table] = []
+        tops = []
         for rows in book:
             top = list(islice(rows, HEADER_REACH))
             cells = [row.cells if isinstance(row, Row) else [] for row in top]
             tops += cells
-            if found := table.best_header(cells, source.columns):
+            if side := side_header(cells, source.columns):
+                headed.append(table.turned(side, chain(top, rows), source.columns))
+            elif found := best_header(cells, source.columns):
                 headed.append((found[1], chain(top[found[0] + 1 :], rows)))
         if not headed:
-            raise table.no_header(tops, source)
+            raise no_header(tops, source)
+        if any(header.is_own for header, _ in headed):  # its other sheets sum up the same rows
+            headed = [s for s in headed if s[0].is_own or {"title", "abstract"} <= set(s[0].keys)]
         # A sheet of notes may have a cell that says "Summary".
         yield from (
-            [sheet for sheet in headed if sheet[0].has_text and len(sheet[0].columns) > 1]
+            [sheet for sheet in headed if sheet[0].has_text and sheet[0].weight > 1]
             or [sheet for sheet in headed if sheet[0].has_text]
             or headed
         )
