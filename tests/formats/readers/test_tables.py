@@ -187,6 +187,11 @@ def test_prose_with_headings_or_a_table_in_it_stays_whole(load, text):
     assert load(text).texts == [text]
 
 
+def test_rows_that_name_sections_are_not_taken_for_fields(load):
+    result = load("section,text\nTitle,A\nAbstract,B\nMethods,C\n", "t.csv")
+    assert result.texts == ["A", "B", "C"]
+
+
 def test_a_column_of_the_users_own_text_keeps_its_markup(load):
     assert load("id,text\n1,A <i>b</i> &amp; c\n").texts == ["A <i>b</i> &amp; c"]
 

@@ -79,9 +79,11 @@ def best_header(rows: Iterable[Sequence[str]], named: Columns) -> tuple[int, Hea
 def side_header(rows: Sequence[Sequence[str]], named: Columns) -> Header | None:
     """Find headings that run down the first column, as in Embase's "fields by row"."""
     header = find_header([row[0] for row in rows if len(row) > 1 and row[1].strip()], named)
+    if not header or header.weight < 2 or "title" not in header.columns:
+        return None
+    # Under "section, text", the first column may well say Title and Abstract.
     across = best_header(rows, Columns())
-    is_better = header and header.weight > max(across[1].weight if across else 0, 1)
-    return header if is_better and header and "title" in header.columns else None
+    return None if across and any(across[1].columns.values()) else header
 
 
 def heading_key(heading: str) -> str:
