@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError
 from biosift.files.decoding import repaired
@@ -43,6 +44,7 @@ class FileNames:
     def __init__(self) -> None:
         self._uses: dict[str, int] = {}
         self.renamed: dict[str, str] = {}  # stem -> id
+        self.excerpts: dict[str, Any] = {}  # stem -> its place in a paper, if it is only a part
 
     def add(self, id: str) -> str:
         stem = wanted = safe_name(id)
@@ -89,6 +91,7 @@ def atomic_folder(folder: Path, names: FileNames) -> Iterator[Path]:
             yield draft
             checksum = _checksum(_visible(draft))
             receipt = {"version": _VERSION, "sha256": checksum, "renamed": names.renamed}
+            receipt |= {"excerpts": names.excerpts} if names.excerpts else {}
             (draft / RECEIPT).write_text(json.dumps(receipt, indent=1), encoding="utf-8")
         if target.exists():
             check_replaceable(folder)  # someone may have edited it while we worked

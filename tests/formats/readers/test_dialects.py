@@ -62,6 +62,23 @@ def test_ovids_commas_go_only_between_paragraphs(load):
     assert result.texts == [f"T\n{kept} Main outcome(s) and measures: Pain."]
 
 
+def test_no_break_spaces_hide_neither_labels_nor_notices(load):
+    spaced = "AIM: To see. RESULTS: It grew.".replace(" ", "\xa0")
+    labelled, noticed = load(
+        ris(spaced) + ris("It\xa0grew.\xa0[ABSTRACT\xa0FROM AUTHOR]")
+    ).documents
+    assert [section["title"] for section in labelled.meta["sections"]] == [
+        "Title",
+        "AIM",
+        "RESULTS",
+    ]
+    assert (labelled.text, noticed.text) == (f"T\n{spaced}", "T\nIt grew.")
+
+
+def test_a_ris_type_may_be_spelled_out(load):
+    assert load(ris("a").replace("JOUR", "Journal Article")).texts == ["T\na"]
+
+
 def test_a_marked_up_label_becomes_a_section(load):
     [document] = load(ris('<AbstractText Label="AIM">To see.</AbstractText>')).documents
     assert document.meta["sections"][1] == {"title": "AIM", "start": 2, "end": 9}

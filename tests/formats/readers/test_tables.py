@@ -165,13 +165,15 @@ def test_fields_by_row_may_be_in_a_workbook_and_differ_from_record_to_record(loa
     "content",
     [
         "| Title | Abstract | Year |\n|---|---|---|\n| A | a | 2020 |\n",
+        "```csv\nTitle,Abstract,Year\nA,a,2020\n```\n",
         "Exported from our library.\n\nTitle,Abstract,Year\nA,a,2020\n",
         "No.,Title,Abstract,Is it about our gene?\n1,A,a,yes\n",
         '"Title","Abstract\r\n(text)","Year"\r\n"A","a",2020\r\n',
     ],
 )
 def test_a_table_needs_no_telling_name(load, content):
-    assert load(content).texts == ["A\na"]
+    result = load(content)
+    assert (result.texts, result.said) == (["A\na"], "")
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ _PLACEHOLDER = re.compile(
     r"\.?\]?\.?"
 )
 _RETRACTED_TITLE = re.compile(r"(?i)\[?retracted(?: article)?\]?\s*:|.*\(retracted article\. see")
-_LABEL = re.compile(r"(?:^|(?<=[.?!)\]] )|(?<=\n))([A-Z][A-Z ,&/'()-]{2,60}): ")
+_LABEL = re.compile(r"(?:^|(?<=[.?!)\]][ \xa0])|(?<=\n))([A-Z][A-Z \xa0,&/'()-]{2,60}):[ \xa0]")
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ TITLE_TAGS = ("TI", "T1", "CT", "BT")
 
 _MARKED_PMIDS = [rule for dialect in DIALECTS for rule in dialect.marked_pmids]
 _MARKED_EDITS = [rule for dialect in DIALECTS for rule in dialect.marked_edits]
+_SIGNS = [(dialect.name, dialect.sign) for dialect in DIALECTS if dialect.sign]
 _DOI_IN_QUERY = re.compile(r"[?&](?:id=doi:|rft_id=info:doi/|doi=)([^&#\s]+)")  # OpenURL
 _LONGEST_NOTE = 2_000
 
@@ -63,8 +64,8 @@ def cited_article(record: Tagged, *, verbatim: bool = False) -> Article:
 
 
 def _database(record: Tagged) -> str:
-    is_embase = record.first("U2").startswith("L")  # its own numbers start so
-    return " ".join(record.all("DB", "DP") + ["embase"] * is_embase)
+    signed = [name for name, (tag, sign) in _SIGNS if re.match(sign, record.first(tag))]
+    return " ".join(record.all("DB", "DP") + signed)
 
 
 def _citation(line: str) -> re.Match[str] | None:
@@ -75,9 +76,10 @@ def _citation(line: str) -> re.Match[str] | None:
 def _abstract(paragraphs: Iterable[str], dialect: Dialect) -> list[Section]:
     sections: list[Section] = []
     for part in (part for paragraph in paragraphs for part in plain_sections(paragraph)):
-        text = part.text
+        text = spaced = part.text.replace("\xa0", " ")
         for pattern, replacement in (*dialect.edits, *_MARKED_EDITS):
             text = re.sub(pattern, replacement, text)
+        text = part.text if text == spaced else text  # with no edit, its no-break spaces stay
         sections += [Section(part.title, kept.text) for kept in abstract_of(text)]
     if all(section.title == "Abstract" for section in sections):
         return abstract_of("\n".join(section.text for section in sections))

@@ -5,7 +5,7 @@ database's RIS, tables and BibTeX alike, and for its records after a trip throug
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 # The columns of a table: the tag that each stands for, and its usual headings, best first.
@@ -42,25 +42,29 @@ _WHOLE = r"(.+)"
 class Dialect:
     """One database's habits. Each is optional.
 
-    `known_by`: its `headings` count in a table that has one of these, or in any if there are none.
+    `known_by`: its tables have one of these headings. With none, any table may be its own.
     `headings`: further headings for the `COLUMNS`. With a leading "-", one that misleads.
     `database`: what a record's DB or DP says of it. Only the first row that matches applies.
+    `sign`: (a tag, a pattern) by which its records are known where they do not name it.
     `pmids`: (tags, a pattern whose group is the PMID), for a record of that database.
     `marked_pmids`: the same for any record, since the pattern cannot be mistaken.
     `edits`, `marked_edits`: (pattern, replacement) for an abstract, in the same two kinds. A
         pattern that starts with plain characters is many times faster.
     `citation`: a pattern for the `journal` and `date` within one line of citation.
+    `spills_after`: the column after which its rows may have more cells than there are headings.
     """
 
     name: str
     known_by: str = ""
     headings: Mapping[str, str] = field(default_factory=dict)
     database: str = ""
+    sign: tuple[str, str] | None = None
     pmids: Sequence[tuple[str, str]] = ()
     marked_pmids: Sequence[tuple[str, str]] = ()
     edits: Sequence[tuple[str, str]] = ()
     marked_edits: Sequence[tuple[str, str]] = ()
     citation: str = ""
+    spills_after: str = ""
 
 
 # Ovid joins an abstract's paragraphs with a comma: "in fibrosis., METHODS: We".
@@ -96,6 +100,7 @@ DIALECTS = (
         "Embase",
         headings={"date": "dateofpublication", "link": "openurllink fulltextlink"},
         database="embase",
+        sign=("U2", "L"),
         pmids=[("C5 C2", _WHOLE)],
         citation=r"(?P<journal>.+?) \((?P<date>\d{4})\)(?: \d|[ .]*$|.*Date of Publication)",
     ),
@@ -145,7 +150,13 @@ DIALECTS = (
         "RefWorks",
         headings={"title": "titleprimary", "journal": "periodicalfull periodicalabbrev"},
     ),
-    Dialect("Scopus", database="scopus", pmids=[("C2", _WHOLE)]),
+    Dialect(
+        "Scopus",
+        known_by="eid sourcetitle",
+        database="scopus",
+        pmids=[("C2", _WHOLE)],
+        spills_after="abstract",  # "Funding Text" cells with no heading
+    ),
     # Its ID column holds keywords.
     Dialect("Web of Science", known_by="ti", headings={"id": "-id"}),
     Dialect("Web of Science, and bibliometrix", headings={"journal": "so"}),
@@ -167,13 +178,18 @@ def of_database(name: str) -> Dialect | None:
     return next((d for d in DIALECTS if d.database and re.search(d.database, name.lower())), None)
 
 
+def of_table(keys: Iterable[str]) -> list[Dialect]:
+    """Return the dialects that may hold in a table whose headings are `keys`."""
+    present = set(keys)
+    return [d for d in DIALECTS if not d.known_by or present.intersection(d.known_by.split())]
+
+
 def column_headings(keys: frozenset[str]) -> dict[str, list[str]]:
     """Return each column's possible headings, best first, in a table whose headings are `keys`."""
     found = {column: headings.split() for column, (_, headings) in COLUMNS.items()}
-    for dialect in DIALECTS:
-        if not dialect.known_by or not keys.isdisjoint(dialect.known_by.split()):
-            for column, headings in dialect.headings.items():
-                found[column] += headings.split()
+    for dialect in of_table(keys):
+        for column, headings in dialect.headings.items():
+            found[column] += headings.split()
     return {
         column: [name for name in names if name in keys and f"-{name}" not in names]
         for column, names in found.items()

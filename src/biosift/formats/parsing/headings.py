@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from biosift.errors import InputError, option
 from biosift.files.decoding import is_valid, undecodable
 from biosift.files.source import Columns, Source
-from biosift.formats.parsing.dialects import KNOWN_HEADINGS, VERBATIM, column_headings
+from biosift.formats.parsing.dialects import KNOWN_HEADINGS, VERBATIM, column_headings, of_table
 
 HEADER_REACH = 30  # rows that may stand above the headings
 
@@ -18,7 +19,7 @@ _INCIDENTAL = frozenset(["link", "citation", "database", "accession", "retracted
 _MOST_LISTED = 40
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Header:
     """A row of headings as they were written and as keys, and the column of each field."""
 
@@ -35,6 +36,12 @@ class Header:
     @property
     def has_text(self) -> bool:
         return "title" in self.columns or "abstract" in self.columns
+
+    @cached_property
+    def spill(self) -> int | None:
+        """Where a row's surplus cells lie, if its database is known to write such cells."""
+        after = (self.columns.get(dialect.spills_after) for dialect in of_table(self.keys))
+        return next((column + 1 for column in after if column is not None), None)
 
     @property
     def is_verbatim(self) -> bool:

@@ -19,7 +19,7 @@ from biosift.text.document import Document
 
 Table = tuple[Header, Iterator[Row | Skipped]]
 
-_RULE = re.compile(r"\s*(?::?-{3,}:?\s*)?")  # under a Markdown table's headings
+_RULE = re.compile(r"\s*(?:(?::?-{3,}:?|```)\s*)?")  # or a fence: both come with pasted Markdown
 _AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # a formula that keeps Excel from reading a number
 _GUARD = re.compile(r"\A'(?=\s*[=+\-@＝＋－＠])")  # what our own CSV puts before a would-be formula
 

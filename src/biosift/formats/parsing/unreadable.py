@@ -29,6 +29,10 @@ _SIGNATURES = (
 _OPENINGS = (
     (r"(?i)<!doctype html|<html", "it is a web page; save the article as PDF or plain text"),
     (r"%0 \w.*\n%\w ", "it is EndNote's tagged format; export the records as RIS or XML"),
+    (r"RT [A-Z].*\n(?:SR|ID|A1|T1) ", f"it is RefWorks' tagged format; {_AS_RIS}"),
+    (r"Record #1 of \d+\nID: ", f"it is Cochrane's plain text; {_AS_RIS}"),
+    (r"RECORD 1\s+TITLE\n", f"it is Embase's plain text; {_AS_RIS}"),
+    (r"<1>\n(?:[A-Z]{2}  ?- |Unique Identifier|Accession)", f"it is Ovid's plain text; {_AS_RIS}"),
     (
         r"(?i)(?:pmids?\n)?(?:(?:pmid:? ?)?\d{4,9}(?:\.0)?[,;\s]++){2,}+\d*\Z|"
         r"(?:(?:pmid:? ?)?\d{4,9}\s++)\d{4,9}\Z",

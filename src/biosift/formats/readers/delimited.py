@@ -139,10 +139,8 @@ def _aligned(row: Row, header: Header, is_ended: bool) -> Row | Skipped:
         return Skipped(row.where, f"it lacks cells, as if {CUT_SHORT}")
     if not any(cell.strip() for cell in cells[width:]):
         return row
-    if "abstract" in header.columns and {"eid", "sourcetitle"} & set(header.keys):
-        # Scopus adds "Funding Text" cells with no heading, which shift every later column.
-        after = header.columns["abstract"] + 1
-        del cells[after : after + len(cells) - width]
+    if header.spill is not None:
+        del cells[header.spill : header.spill + len(cells) - width]
         return Row(row.where, cells)
     return Skipped(
         row.where,

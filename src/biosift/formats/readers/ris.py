@@ -12,7 +12,7 @@ from biosift.text.document import Document
 
 # Text pasted from a web page or a word processor has no-break spaces and en dashes.
 _FIELD = re.compile(r"([A-Z][A-Z0-9]|PMID)(?:[ \xa0]{2}[-\u2013]| -(?=\s|$)|\t-|(?<=PMID)-)")
-_OPENING = re.compile(r"(?m)^TY\s{1,2}[-\u2013][ \xa0]*\w*\s*^[A-Z][A-Z0-9]\s{1,2}[-\u2013]")
+_OPENING = re.compile(r"(?m)^TY\s{1,2}[-\u2013][\w \xa0]*+\s*^[A-Z][A-Z0-9]\s{1,2}[-\u2013]")
 
 
 def recognises(source: Source) -> bool:
