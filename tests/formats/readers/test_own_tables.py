@@ -55,3 +55,13 @@ def test_a_sheet_stays_marked_after_columns_are_deleted_but_not_with_abstracts_a
     [paper] = load("id,trigger,sentence,title,Abstract\n5,grew,It grew.,T,All of it.\n").documents
     assert (row.text, "excerpt" in row.meta) == ("It grew.", True)
     assert (paper.text, "excerpt" in paper.meta) == ("T\nAll of it.", False)
+
+
+@pytest.mark.parametrize("name", ["events.txt", "bare.txt", "relations.txt", "relations.sif"])
+def test_output_that_cannot_be_marked_is_not_read_as_a_paper(tmp_path, read_all, denial, name):
+    items = {"events.txt": denial, "bare.txt": biosift.Document("5", FIRST)}
+    biosift.write([items.get(name) or relation_row()], tmp_path / name)
+    (tmp_path / "notes.txt").write_text("Monday (2 events)\nCells grew.")
+    result = read_all(tmp_path)
+    assert result.ids == ["notes"]
+    assert f"{name}: it is biosift's output" in result.said

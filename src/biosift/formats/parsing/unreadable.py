@@ -28,6 +28,12 @@ _SIGNATURES = (
 )
 _OPENINGS = (
     (r"(?i)<!doctype html|<html", "it is a web page; save the article as PDF or plain text"),
+    (  # highlighted text, the table of relations, and SIF
+        r".* \((?:no triggers\)\n|(?:no|\d+) (?:trigger|event)s?[\w, ]*\)\n(?s:.*?)\|[A-Z]\w+\])|"
+        r"Agent +Effect +Target +(?:Score|Papers)\b|"
+        r"[^\t\n]+\t(?:increases|decreases|regulates|binds)\w*\t[^\t\n]+(?:\n|\Z)",
+        f"it is biosift's output, and no paper; leave it out, {_AS_TEXT}",
+    ),
     (r"%0 \w.*\n%\w ", "it is EndNote's tagged format; export the records as RIS or XML"),
     (r"RT [A-Z].*\n(?:SR|ID|A1|T1) ", f"it is RefWorks' tagged format; {_AS_RIS}"),
     (r"Record #1 of \d+\nID: ", f"it is Cochrane's plain text; {_AS_RIS}"),
