@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from biosift.formats.parsing.article import Article, abstract_of
 from biosift.library.library import Library
-from biosift.text.document import Document, Trigger
+from biosift.text.annotations import Argument, Entity, Event, Relation, Trigger
+from biosift.text.document import Document
 from biosift.text.provenance import Provenance
 from biosift.text.sentences import split_sentences
 
@@ -65,4 +68,71 @@ def empty(tmp_path):
 @pytest.fixture
 def library(empty, papers, tagged):
     empty.add(map(tagged, papers))
+    return empty
+
+
+_LINKS = {
+    "VEGF": ("fplx:VEGF", "VEGF"),
+    "VPF": ("ncbigene:7422", "VEGFA"),
+    "VEGF-C": ("ncbigene:7424", "VEGFC"),
+    "heparin": ("mesh:D006493", "Heparin"),
+    "Avastin": ("mesh:D000068258", "Bevacizumab"),
+    "bevacizumab": ("mesh:D000068258", "Bevacizumab"),
+}
+_EFFECTS = {"induces": "increases", "inhibits": "decreases", "binds": "binds"}
+
+
+@pytest.fixture(scope="session")
+def annotated():
+    """Annotate sentences of the form "A inhibits B." as `biosift events` would, with no model."""
+
+    def annotate(id, text, score=0.9, **meta):
+        entities, triggers, events, relations = [], [], [], []
+        for n, found in enumerate(re.finditer(r"(\S+) (never )?(\w+) (\S+)\.", text)):
+            if found[3] not in _EFFECTS:
+                continue
+            agent, verb, target = (f"T{3 * n + each}" for each in (1, 2, 3))
+            for part, name in ((1, agent), (4, target)):
+                link = _LINKS.get(found[part], (None, None))
+                entities.append(Entity(*found.span(part), found[part], "Thing", *link, score, name))
+            type, effect, negated = _TYPES[found[3]], _EFFECTS[found[3]], bool(found[2])
+            triggers.append(Trigger(*found.span(3), found[3], type, score, verb))
+            arguments = (Argument("Cause", agent), Argument("Theme", target))
+            events.append(Event(f"E{n + 1}", type, verb, arguments, negated, score=score))
+            relations.append(
+                Relation(
+                    agent, effect, target, None, effect, None, negated, False, score, f"E{n + 1}"
+                )
+            )
+        provenance = Provenance("words", "0123456789abcdef", events=True)
+        return Document(
+            id,
+            text,
+            meta={**meta, "model": provenance.to_json()},
+            sentences=tuple(split_sentences(text)),
+            entities=tuple(entities),
+            triggers=tuple(triggers),
+            events=tuple(events),
+            relations=tuple(relations),
+            provenance=provenance,
+        )
+
+    return annotate
+
+
+@pytest.fixture
+def facts(annotated):
+    return [
+        annotated(
+            "a", "Avastin inhibits VEGF. Nothing else was seen. Zorbin binds heparin.", year=2019
+        ),
+        annotated("b", "Then bevacizumab never inhibits VPF. Quaranol induces VEGF-C.", year=2021),
+        annotated("c", "VPF binds heparin. Quaranol induces VPF.", score=0.412345678),
+    ]
+
+
+@pytest.fixture
+def whole(empty, facts):
+    """A library with entities, events and relations."""
+    empty.add(facts)
     return empty

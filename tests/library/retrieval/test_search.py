@@ -122,3 +122,94 @@ def test_each_word_is_one_token_of_the_index(text):
     found = stems([*words(text), "running", "ponies"])
     assert (found["running"], found["ponies"]) == ("run", "poni")
     assert found.keys() >= set(words(text))
+
+
+WORDS = "angiogenesis angiogenic antiangiogenic regulation regulates phosphorylated therapy IL-10"
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("angiogen*", "angiogenesis angiogenic"),
+        ("*angiogenic", "angiogenic antiangiogenic"),
+        ("*giogenes*", "angiogenesis"),
+        ("regulat*", "regulation regulates"),
+        ("regulati*", "regulation"),
+        ("phosphory*", "phosphorylated"),
+        ("(THERAPY*)", "therapy"),
+        ("IL-1*", "IL-10"),
+        ("angiogen", ""),
+    ],
+)
+def test_a_star_lets_a_word_go_on(empty, query, expected):
+    empty.add([Document(word, f"Of {word} we know.") for word in WORDS.split()], triggers=False)
+    found = empty.search(query)
+    assert ids(empty, query) == [paper.id for paper in empty.papers(query)] == expected.split()
+    assert [each.text[slice(*found.matches(each)[0])] for each in found] == expected.split()
+
+
+def test_every_beginning_of_a_word_finds_it_whatever_its_stem(empty):
+    text = (
+        "generalizations relational sensitivity hopefulness dying studies agreed oscillators "
+        "adjustable dependency formalities electricity controlling analogously biology sized"
+    )
+    empty.add([Document("a", text)], triggers=False)
+    starts = [word[:end] for word in text.split() for end in range(1, len(word) + 1)]
+    assert [start for start in starts if not empty.search(f"{start}*")] == []
+
+
+def test_results_have_a_total_pages_and_the_places_of_their_matches(library):
+    found, everything = library.search(), list(library.search())
+    assert len(found) == len(everything) == 14 and len(library.search(limit=3)) == 3
+    for at in (0, 4, -1, slice(2, 5), slice(12, 99), slice(-3, None), slice(None, None, 2)):
+        assert found[at] == everything[at]
+    with pytest.raises(IndexError):
+        found[14]
+    assert len(library.search("VEGF", documents=True)) == 2
+    [sentence] = found = library.search("nf-kappaB block il2")
+    assert [sentence.text[slice(*span)] for span in found.matches(sentence)] == [
+        "IL-2",
+        "blocks",
+        "NF-κB",
+    ]
+
+
+def test_a_year_says_how_many_undated_papers_it_hides(whole, cli):
+    result = cli("search", "heparin", "--year", "2019", "--library", whole.path)
+    assert "--year hides 1 paper that has no year" in result.err
+    assert "hides" not in cli("search", "Zorbin", "--year", "2019", "--library", whole.path).err
+
+
+def test_an_entity_is_found_under_every_name(whole):
+    found = whole.search(entity="vascular endothelial growth factor A")
+    named = [each.text[slice(*found.matches(each)[0])] for each in found]
+    assert named == ["VEGF", "VPF", "VPF", "VPF"]
+    assert ids(whole, entity=["VEGFA", "Avastin"]) == ["a", "b"]
+    assert ids(whole, entity="VEGFA", min_score=0.5) == ["a", "b"]
+    assert ids(whole, entity="zorbins") == ["a"]
+
+
+def test_an_unknown_entity_gets_the_nearest_names(whole, cli):
+    result = cli("search", "--entity", "Avastim", "--library", whole.path)
+    assert not result.out and "The nearest names are: Avastin." in result.err
+
+
+def test_predicted_entities_and_events_come_only_when_asked_for(whole, cli):
+    def record(*arguments):
+        return json.loads(cli("search", "Zorbin", *arguments, "--library", whole.path).out)
+
+    assert record().keys() == {"id", "text", "sentences", "meta", "triggers"}
+    named = record("--entity", "heparin", "--type", "Binding")
+    assert [each["text"] for each in named["entities"]] == ["Zorbin", "heparin"]
+    assert "events" not in named and "events" not in named["meta"]["model"]
+    full = record("--events")
+    assert [(e["start"], e["id"]) for e in full["entities"]] == [(0, "T7"), (13, "T9")]
+    assert [(r["agent"], r["target"]) for r in full["relations"]] == [("T7", "T9")]
+    assert len(full["events"]) == 1
+
+
+def test_a_least_score_applies_to_types_and_to_what_is_written(whole):
+    assert ids(whole, types="Binding") == ["a", "c"]
+    assert ids(whole, types="Binding", min_score=0.5) == ["a"]
+    [paper] = whole.search("VPF heparin", events=True, min_score=0.5, documents=True)
+    assert not any(paper.annotations()) and paper.provenance.narrowed == {"min_score": 0.5}
