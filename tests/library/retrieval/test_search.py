@@ -138,7 +138,7 @@ WORDS = "angiogenesis angiogenic antiangiogenic regulation regulates phosphoryla
         ("phosphory*", "phosphorylated"),
         ("(THERAPY*)", "therapy"),
         ("IL-1*", "IL-10"),
-        ("angiogen", ""),
+        ("angiog", ""),
     ],
 )
 def test_a_star_lets_a_word_go_on(empty, query, expected):

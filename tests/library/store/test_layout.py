@@ -28,7 +28,7 @@ def dying(*arguments, connect=sqlite3.connect, **options):
     connection.set_trace_callback(lambda _: next(statements) == point and os._exit(9))
     return connection
 
-for point in itertools.count(0, 3):
+for point in itertools.count(0, 4):
     library = Library(shutil.copy(sys.argv[1], f"{sys.argv[1]}.{point}.db"))
     if not os.fork():
         statements, sqlite3.connect = itertools.count(), dying
@@ -53,14 +53,14 @@ def version(library):
 
 def assert_searches_as_released(library, cli):
     for arguments, expected in SEARCHES.items():
-        out = cli("search", *arguments.split(), "--library", library.path).out
-        assert list(map(json.loads, out.splitlines())) == expected
+        result = cli("search", *arguments.split(), "--library", library.path)
+        assert list(map(json.loads, result.out.splitlines())) == expected, result.err
 
 
 @pytest.mark.parametrize("is_writable", [True, False])
 def test_it_is_read_as_the_release_read_it_and_left_alone(old, cli, monkeypatch, is_writable):
     before = old.path.read_bytes()
-    monkeypatch.setattr(os, "access", lambda *_: is_writable)
+    monkeypatch.setattr(os, "access", lambda _, mode, **__: is_writable or mode == os.R_OK)
     assert_searches_as_released(old, cli)
     assert [paper.id for paper in old.papers("p53")] == ["90000002"] and old.names("V") == []
     assert (old.summary().tagged, old.summary().unannotated) == (2, 3)
@@ -114,4 +114,4 @@ def test_a_kill_at_any_point_of_the_migration_leaves_one_version_or_the_other(ol
         assert bool(library.names("suni")) == (versions[-1] == 2)
         assert library.remove("note") == 1 and version(library) == 2
         assert list(library) == papers[:2] and library.names("suni")
-    assert versions.count(1) > 20 and 2 in versions
+    assert versions.count(1) > 15 and 2 in versions

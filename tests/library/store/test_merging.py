@@ -1,15 +1,19 @@
 """Nothing is lost: which records are one paper, and which of their texts stays."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import biosift
 from biosift import Document, Entity, Library
 from biosift.formats.writers import FORMATS
 from biosift.library.indexing import Changes
+from biosift.library.store import layout, tables
+from biosift.library.store.merging import Merger
 
 TITLE = "Zorbimab starves tumours of their vessels"
 WHOLE = (
@@ -189,8 +193,6 @@ def test_the_abstracts_of_a_meeting_share_a_doi_and_all_stay(empty, article):
 
 
 def test_rows_that_share_a_title_are_told_apart_by_their_texts(empty, tmp_path, monkeypatch):
-    from biosift.library.store import tables
-
     rows = [f"Editorial,Number {n} of this journal looks back on a long year." for n in range(200)]
     (path := tmp_path / "export.csv").write_text("\n".join(["Title,Abstract", *rows]))
     loads, load = [], tables.load
@@ -234,7 +236,7 @@ RECORDS = st.tuples(
 )
 
 
-@settings(max_examples=120)
+@settings(max_examples=200, phases=[Phase.generate])
 @given(st.lists(st.lists(RECORDS, min_size=1, max_size=4), max_size=3))
 def test_every_text_is_held_or_gave_way_to_a_fuller_one_or_a_revision(runs):
     def document(paper, revision, form, known_by):
@@ -257,10 +259,13 @@ def test_every_text_is_held_or_gave_way_to_a_fuller_one_or_a_revision(runs):
         meta |= {"excerpt": {}} if form == "excerpt" else {}
         return Document(id, text, meta=meta | ({} if form == "sentence" else {"title": title}))
 
-    with Library.temporary() as library:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        layout.bring_up_to_date(connection)
         for run in runs:
-            add(library, *(document(*record) for record in run))
-        held = list(texts(library).values())
+            merger = Merger(connection)
+            for record in run:
+                merger.put(document(*record))
+        held = [text for (text,) in connection.execute("SELECT text FROM documents")]
     records = [record for run in runs for record in run]
     for paper, revision, form, known_by in records:
         text = document(paper, revision, form, known_by).text

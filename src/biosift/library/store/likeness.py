@@ -77,7 +77,7 @@ def is_abridged(new: Document, old: Document) -> bool:
     body, whole = (_LABEL.sub("", _body(document)) for document in (new, old))
     if len(_plain(body)) >= len(_plain(whole)):
         return False
-    if contains(whole, body):
+    if contains(whole, body) or contains(old.text, body):
         return True
     # A limit on characters cuts within a sentence, and often within a word.
     if _FULL_STOP.search(body.rstrip()[-3:]):

@@ -116,12 +116,11 @@ class Matcher:
         found = list(self.where(earlier, keys.name, keys.origin, reached, self._last))
         is_shared = len(found) > 1 or reached > 0
         is_row_number = new.id.isdecimal() and not is_whole_file(new)
+        is_alike = likeness.agree if keys.name == new.id else likeness.texts_agree
         for old in found:
-            if old.number in self._seen:
-                continue
-            if is_shared and not likeness.texts_agree(new, old.document):
-                continue
-            if not is_row_number or likeness.agree(new, old.document):
+            if old.number not in self._seen and (
+                not (is_shared or is_row_number) or is_alike(new, old.document)
+            ):
                 yield old
 
     def _renamed(self, new: Document, keys: Keys) -> Iterator[Stored]:
@@ -160,9 +159,10 @@ def _is_part(part: Document, whole: Document) -> bool:
     if likeness.contains(whole.text, part.text.strip("…")):
         return True
     # The paper may have been revised since the export.
-    if fact(part, "title") and fact(whole, "title"):
-        return not likeness.titles_differ(part, whole)
-    return handle(part.id) == handle(whole.id)
+    if fact(part, "title"):
+        return bool(fact(whole, "title")) and not likeness.titles_differ(part, whole)
+    source = fact(part, "source")
+    return bool(source) and (handle(part.id), source) == (handle(whole.id), fact(whole, "source"))
 
 
 def _is_same_by_pmid(new: Document, old: Stored) -> bool:
