@@ -11,7 +11,7 @@ from biosift.errors import BiosiftError, BiosiftWarning, InputError, option
 from biosift.files.decoding import is_valid
 from biosift.library.retrieval.papers import named
 from biosift.library.store import annotator as models
-from biosift.library.store import reannotating, schema, tables
+from biosift.library.store import reannotating, schema, tables, vocabulary
 from biosift.library.store.annotator import Annotator, Loader
 from biosift.library.store.merging import Merger
 from biosift.library.store.reannotating import Aim
@@ -66,7 +66,7 @@ def add(
     with schema.writing(path) as connection:
         chosen = _chosen(tables.trigger_model(connection), model) if triggers else None
         schema.migrate(connection)
-        own = reannotating.vocabulary(connection) if own is None else own
+        own = vocabulary.linker(connection).own if own is None else own
         if triggers:
             _catch_up(connection, chosen, own, load, advance)
         annotator, merger = Annotator(chosen, own, load), Merger(connection)
@@ -104,7 +104,7 @@ def annotate(
             )
         if own is None:
             is_resumed = begun and begun.model.identity == chosen.identity
-            own = begun.own if begun and is_resumed else reannotating.vocabulary(connection)
+            own = begun.own if begun and is_resumed else vocabulary.linker(connection).own
         numbers = reannotating.outdated(connection, aim := Aim(chosen, own))
         [(size,)] = connection.execute("SELECT count(*) FROM documents")
         if size > len(numbers):
@@ -153,11 +153,11 @@ def _catch_up(
 ) -> None:
     """Bring the stored annotations up to a retrained bundled model, or to a new vocabulary."""
     stored = tables.trigger_model(connection)
-    is_new_vocabulary = own.digest != reannotating.vocabulary(connection).digest
+    is_new_vocabulary = own.digest != vocabulary.linker(connection).own.digest
     if not (stored and model):
         if is_new_vocabulary:
             with schema.transaction(connection):
-                tables.set_setting(connection, "vocabulary", own.to_json())
+                vocabulary.keep(connection, own)
         return
     if model.identity != stored.identity:
         aim = Aim(model, own)

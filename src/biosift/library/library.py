@@ -18,10 +18,11 @@ from biosift.library.indexing import Advance, Changes
 from biosift.library.retrieval import relations
 from biosift.library.retrieval.papers import Papers
 from biosift.library.retrieval.search import Sentences, search
-from biosift.library.store import mentions, reannotating, schema, tables
+from biosift.library.store import mentions, schema, tables
 from biosift.library.store.annotator import Loader
 from biosift.library.store.holdings import Holdings, holdings
 from biosift.library.store.mentions import KnownName
+from biosift.library.store.vocabulary import linker
 from biosift.names.linker import Linker
 from biosift.names.own import OwnNames
 from biosift.runtime.folder import ModelName
@@ -168,12 +169,11 @@ class Library:
         `species`, `years`, `asserted` and `min_score`. With `group`, return a list with a row for
         each agent, effect and target, and the papers on each side.
         """
-        linker = self.linker()
-        query = RelationQuery.parse(linker, **wanted)
+        query = RelationQuery.parse(self.linker(), **wanted)
         relations.check(self.path, query)
         if not group:
-            return relations.stored_rows(self.path, linker, query)
-        rows = relations.stored_rows(self.path, linker, query.with_any_effect())
+            return relations.stored_rows(self.path, query)
+        rows = relations.stored_rows(self.path, query.with_any_effect())
         return grouped(rows, query.effects)
 
     def ask(
@@ -194,7 +194,7 @@ class Library:
     def linker(self) -> Linker:
         """Return what reads names as this library does: with its vocabulary, if it has one."""
         with schema.reading(self.path) as connection:
-            return reannotating.linker(connection)
+            return linker(connection)
 
     def summary(self) -> Holdings:
         """Count the papers, and say how far they have been annotated."""

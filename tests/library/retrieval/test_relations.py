@@ -60,3 +60,14 @@ def test_the_results_of_events_are_indexed_without_a_model(empty, facts, cli, tm
     out = cli("relations", "--target", "VEGFC", "--library", empty.path, "--to", "jsonl").out
     [row] = map(json.loads, out.splitlines())
     assert (row["id"], row["agent"], row["target_id"]) == ("b", "Quaranol", "ncbigene:7424")
+
+
+def test_a_row_follows_what_is_learned_about_its_paper(whole, facts):
+    whole.add([Document("c", facts[2].text, meta={"year": 2024, "retracted": True})])
+    rows = whole.relations(agent="Quaranol", years="2024")
+    assert [(row.id, row.year, row.retracted) for row in rows] == [("c", 2024, True)]
+
+
+def test_rows_are_narrowed_by_species(empty, annotated):
+    empty.add([annotated(id, f"In {id} Zorbin binds heparin.") for id in ("mice", "rats")])
+    assert [row.id for row in empty.relations(species="mouse")] == ["mice"]

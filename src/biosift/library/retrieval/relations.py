@@ -1,25 +1,28 @@
-"""Finding a library's relations. The index picks them, and the rows are built as for any paper."""
+"""Finding a library's relations. The index picks them, and their rows lie ready."""
 
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from sqlite3 import Connection, Cursor
 
 from biosift.events.relations.query import RelationQuery
-from biosift.events.relations.rows import rows
 from biosift.formats.relation_rows import RelationRow
 from biosift.library.retrieval import notices
-from biosift.library.store import mentions, schema, tables
+from biosift.library.store import mentions, relation_rows, schema
 from biosift.library.store.holdings import holdings
 from biosift.library.store.mentions import AMONG
-from biosift.names.linker import Linker
 from biosift.names.query import NameQuery
+from biosift.text.annotations import Entity
 
 _YEAR = "(SELECT year FROM documents WHERE number = document)"
+_OTHER_END = {
+    one + part: other + part
+    for one, other in (("agent", "target"), ("target", "agent"))
+    for part in ("", "_name", "_id", "_type", "_start", "_end")
+}
 _Condition = tuple[str, Sequence[object]]
 
 
@@ -33,14 +36,25 @@ def check(path: Path, query: RelationQuery) -> None:
             notices.warn_of_undated(len({number for number, _ in hidden}))
 
 
-def stored_rows(path: Path, linker: Linker, query: RelationQuery) -> Iterator[RelationRow]:
+def stored_rows(path: Path, query: RelationQuery) -> Iterator[RelationRow]:
     """Yield the rows that a query wants, paper by paper in stored order."""
     dated = [(f"{_YEAR} BETWEEN ? AND ?", query.years)] if query.years else []
     with schema.reading(path) as connection, closing(_picked(connection, query, dated)) as found:
         for number, places in groupby(found, itemgetter(0)):
-            paper = tables.load(connection, number)
-            picked = tuple(paper.relations[position] for _, position in places)
-            yield from rows(replace(paper, relations=picked), linker, query)
+            for row in relation_rows.load(connection, number, [at for _, at in places]):
+                if not query.species or query.species & set((row.species or "").split("; ")):
+                    yield from _fitted(row, query)
+
+
+def _fitted(row: RelationRow, query: RelationQuery) -> list[RelationRow]:
+    """Return the row if it has the names that are wanted. A binding is turned to fit them."""
+    agent = Entity(row.agent_start, row.agent_end, row.agent, row.agent_type, row.agent_id)
+    target = Entity(row.target_start, row.target_end, row.target, row.target_type, row.target_id)
+    if query.accepts_ends(agent, target):
+        return [row]
+    if row.effect == "binds" and query.accepts_ends(target, agent):
+        return [row._replace(**{key: getattr(row, other) for key, other in _OTHER_END.items()})]
+    return []
 
 
 def _picked(connection: Connection, query: RelationQuery, further: Sequence[_Condition]) -> Cursor:

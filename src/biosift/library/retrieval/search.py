@@ -17,9 +17,9 @@ from biosift.library.retrieval.results import Hits, Results
 from biosift.library.retrieval.word_query import MAX_QUERY, WordQuery
 from biosift.library.store import mentions, schema, tables
 from biosift.library.store.holdings import Holdings, holdings
-from biosift.library.store.reannotating import linker
+from biosift.library.store.vocabulary import linker
 from biosift.names.query import NameQuery
-from biosift.text.annotations import Annotation, Entity, Event, Relation, Span
+from biosift.text.annotations import Span
 from biosift.text.citation import section_at, sections
 from biosift.text.document import Document
 from biosift.text.selection import Selection
@@ -72,11 +72,15 @@ class Sentences(Results):
         self, connection: Connection, hits: Iterable[tuple[int, ...]]
     ) -> Iterator[Document]:
         for number, found in groupby(hits, itemgetter(0)):
-            paper = _narrowed(tables.load(connection, number), self._wanted)
+            paper = _narrowed(self._load(connection, number), self._wanted)
             if self._wanted.documents:
                 yield paper
             else:
                 yield from _excerpts(paper, [(hit[1], hit[2]) for hit in found])
+
+    def _load(self, connection: Connection, number: int) -> Document:
+        wanted = self._wanted
+        return tables.load(connection, number, events=wanted.events, entities=bool(wanted.names))
 
 
 def search(
@@ -165,8 +169,6 @@ def _sentences(
 
 
 def _narrowed(paper: Document, wanted: _Wanted) -> Document:
-    if not wanted.events:
-        paper = _triggers_alone(paper, entities=bool(wanted.names))
     if wanted.min_score and paper.provenance:
         narrowed = paper.provenance.narrowed_by(min_score=wanted.min_score)
         paper = paper.filtered(lambda each: each.score is None or each.score >= wanted.min_score)
@@ -177,19 +179,11 @@ def _narrowed(paper: Document, wanted: _Wanted) -> Document:
     return paper
 
 
-def _triggers_alone(paper: Document, *, entities: bool = False) -> Document:
-    """Drop the events and relations, and unless `entities`, those that a model found."""
-    if not paper.provenance:
+def _triggers_alone(paper: Document) -> Document:
+    if not (paper.provenance and paper.provenance.events):
         return paper
-    if not paper.provenance.events and all(each.score is None for each in paper.entities):
-        return paper
-
-    def stays(each: Annotation) -> bool:
-        if isinstance(each, Entity):
-            return entities or each.score is None
-        return not isinstance(each, Event | Relation)
-
-    return replace(paper.filtered(stays), provenance=replace(paper.provenance, events=False))
+    kept = paper.filtered(lambda each: each.score is None or isinstance(each, Trigger))
+    return replace(kept, provenance=replace(paper.provenance, events=False))
 
 
 def _known_types(path: Path, held: Holdings, names: Sequence[str]) -> tuple[str, ...]:

@@ -4,17 +4,15 @@ A library never shows two models' annotations mixed. So new ones wait in the tab
 they outlive a kill, and take the place of the old ones in a single transaction.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from itertools import islice
 from sqlite3 import Connection
 
 from biosift.library.store import schema, tables
 from biosift.library.store.annotator import Annotator, Loader, depth_of
 from biosift.library.store.tables import Depth, StoredModel
-from biosift.names.linker import Linker
+from biosift.library.store.vocabulary import keep, linker
 from biosift.names.own import OwnNames
 from biosift.text.document import Document
 
@@ -27,20 +25,6 @@ class Aim:
 
     model: StoredModel
     own: OwnNames
-
-
-def vocabulary(connection: Connection) -> OwnNames:
-    return linker(connection).own
-
-
-def linker(connection: Connection) -> Linker:
-    row = connection.execute("SELECT value FROM settings WHERE name = 'vocabulary'").fetchone()
-    return _linker(row[0] if row else "")
-
-
-@lru_cache(maxsize=2)  # a large vocabulary takes seconds to index, and a server asks often
-def _linker(stored: str) -> Linker:
-    return Linker.load(OwnNames.from_json(json.loads(stored)) if stored else None)
 
 
 def unfinished(connection: Connection) -> Aim | None:
@@ -61,7 +45,7 @@ def outdated(connection: Connection, aim: Aim, *, at_least: Depth = Depth.TEXT) 
             at_least,
             not stored or stored.identity != aim.model.identity,
             depth_of(aim.model),
-            bool(own or vocabulary(connection)),  # else a job's own names may stay
+            bool(own or linker(connection).own),  # else a job's own names may stay
             Depth.EVENTS,
             own,
         ),
@@ -79,7 +63,7 @@ def reannotate(
     """Annotate these documents, and make `aim` the library's. A stopped run is continued."""
     stored = tables.trigger_model(connection)
     is_change = stored is not None and (
-        stored.identity != aim.model.identity or vocabulary(connection).digest != aim.own.digest
+        stored.identity != aim.model.identity or linker(connection).own.digest != aim.own.digest
     )
     annotator = Annotator(aim.model, aim.own, load)
     with schema.transaction(connection):
@@ -93,21 +77,21 @@ def reannotate(
         advance(len(done))
     for batch in _annotated(connection, [n for n in numbers if n not in done], annotator):
         with schema.transaction(connection):
+            if not is_change:
+                _adopt(connection, aim, annotator.types)
             for number, document in batch:
                 if is_change:
                     record = tables.packed(document)
                     connection.execute("INSERT INTO pending VALUES (?, ?)", (number, record))
                 else:
                     tables.set_annotations(connection, number, document)
-            if not is_change:
-                _adopt(connection, aim, annotator.types)
         advance(len(batch))
     with schema.transaction(connection):
-        while row := connection.execute("SELECT document, record FROM pending").fetchone():
-            tables.set_annotations(connection, row[0], tables.unpacked(connection, *row))
         if stored and stored.identity != aim.model.identity:
             connection.execute("DELETE FROM types")
         _adopt(connection, aim, tuple(load(aim.model, aim.own).types) if numbers else ())
+        while row := connection.execute("SELECT document, record FROM pending").fetchone():
+            tables.set_annotations(connection, row[0], tables.unpacked(connection, *row))
         tables.set_setting(connection, "pending", None)
 
 
@@ -118,8 +102,7 @@ def _results(aim: Aim) -> tuple[str, str]:
 def _adopt(connection: Connection, aim: Aim, types: tuple[str, ...]) -> None:
     tables.set_trigger_model(connection, aim.model)
     tables.add_event_types(connection, types)
-    if vocabulary(connection).digest != aim.own.digest:
-        tables.set_setting(connection, "vocabulary", aim.own.to_json())
+    keep(connection, aim.own)
 
 
 def _annotated(

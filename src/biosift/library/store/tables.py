@@ -1,8 +1,8 @@
 """Documents into and out of the library's tables.
 
 A paper's annotations are stored once, as its JSON record. `triggers`, `mentions` and `relations`
-only index them. A paper stored under version 1 may have no record: its triggers are then read
-from their table, and its entities from a column.
+only index them. A paper with nothing but plain triggers needs no record, and version 1 had none:
+the triggers are then read from their table, and any entities from a column.
 """
 
 import json
@@ -16,7 +16,7 @@ from typing import Any
 
 from biosift.formats.record import from_record, to_record, written_meta
 from biosift.formats.writers.jsonl import dumps
-from biosift.library.store import mentions
+from biosift.library.store import mentions, relation_rows
 from biosift.library.store.identity import Keys, handle
 from biosift.library.store.terms import words
 from biosift.text.annotations import Entity, Trigger
@@ -89,20 +89,31 @@ def packed(document: Document) -> bytes:
     return zlib.compress(json.dumps(record, separators=(",", ":")).encode(), 1)
 
 
-def unpacked(connection: Connection, number: int, record: bytes) -> Document:
+def unpacked(
+    connection: Connection, number: int, data: bytes, *, events: bool = True, entities: bool = True
+) -> Document:
     """Return a stored paper with the annotations of a `packed` record."""
     id, text, meta = connection.execute(
         "SELECT id, text, meta FROM documents WHERE number = ?", (number,)
     ).fetchone()
-    document = from_record(json.loads(zlib.decompress(record)) | {"id": id, "text": text})
+    record = json.loads(zlib.decompress(data)) | {"id": id, "text": text}
+    if not events:
+        record = {key: value for key, value in record.items() if key not in ("events", "relations")}
+        record["meta"].get("model", {}).pop("events", None)
+        if not entities:
+            record["entities"] = [e for e in record.get("entities", ()) if "score" not in e]
+    document = from_record(record)
     return replace(document, meta=json.loads(meta) | dict(document.meta))
 
 
-def load(connection: Connection, number: int) -> Document:
+def load(
+    connection: Connection, number: int, *, events: bool = True, entities: bool = True
+) -> Document:
+    """Return a paper. Without `events`, it has predicted entities only if `entities` asks."""
     row = connection.execute("SELECT record FROM annotations WHERE document = ?", (number,))
     if found := row.fetchone():
-        return unpacked(connection, number, found[0])
-    id, text, written, entities = connection.execute(
+        return unpacked(connection, number, found[0], events=events, entities=entities)
+    id, text, written, given = connection.execute(
         "SELECT id, text, meta, entities FROM documents WHERE number = ?", (number,)
     ).fetchone()
     triggers = connection.execute(
@@ -117,7 +128,7 @@ def load(connection: Connection, number: int) -> Document:
         meta=meta,
         sentences=tuple((start, end) for _, start, end in sentences(connection, number)),
         triggers=tuple(Trigger(s, e, text[s:e], type, score) for s, e, type, score in triggers),
-        entities=tuple(Entity(*entity) for entity in json.loads(entities)),
+        entities=tuple(Entity(*entity) for entity in json.loads(given)),
         provenance=Provenance.from_json(meta.get("model")),
     )
 
@@ -149,6 +160,7 @@ def describe(connection: Connection, number: int, document: Document, keys: Keys
         "digest = ?, year = ?, tagged = ?, meta = ? WHERE number = ?",
         (*_description(document, keys), number),
     )
+    relation_rows.save(connection, number, document)  # they hold its citation
 
 
 def set_annotations(connection: Connection, number: int, document: Document) -> None:
@@ -157,7 +169,7 @@ def set_annotations(connection: Connection, number: int, document: Document) -> 
         "DELETE FROM triggers WHERE sentence IN (SELECT number FROM sentences WHERE document = ?)",
         (number,),
     )
-    for table in ("annotations", "pending", "relations", "mentions"):
+    for table in ("annotations", "pending", "relations", "relation_rows", "mentions"):
         connection.execute(f"DELETE FROM {table} WHERE document = ?", (number,))
     if document.sentences != tuple(row[1:] for row in sentences(connection, number)):
         _index_words(connection, number, document.text, forget=True)
@@ -204,10 +216,10 @@ def _index_words(connection: Connection, document: int, text: str, *, forget: bo
 
 
 def _insert_annotations(connection: Connection, number: int, document: Document) -> None:
-    if not (document.entities or document.triggers):
-        return
-    connection.execute("INSERT INTO annotations VALUES (?, ?)", (number, packed(document)))
-    if not (rows := sentences(connection, number)):
+    is_plain = not any(each.id or each.fragments or each.identifier for each in document.triggers)
+    if document.entities or depth(document) == Depth.EVENTS or not is_plain:
+        connection.execute("INSERT INTO annotations VALUES (?, ?)", (number, packed(document)))
+    if not (any(document.annotations()) and (rows := sentences(connection, number))):
         return
     starts = [start for _, start, _ in rows]
 
@@ -219,3 +231,4 @@ def _insert_annotations(connection: Connection, number: int, document: Document)
         ((sentence_at(t.start), t.start, t.end, t.type, t.score) for t in document.triggers),
     )
     mentions.insert(connection, number, document, sentence_at)
+    relation_rows.save(connection, number, document)
