@@ -65,3 +65,9 @@ def test_names_are_completed_from_any_spelling_and_go_with_their_papers(whole):
 def test_anything_but_documents_is_refused(empty, given):
     with pytest.raises(biosift.BiosiftError, match=r"biosift\.(read|Document)"):
         empty.add(given)
+
+
+def test_the_example_in_the_docs_runs(recipe, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = recipe("library.md", "library")
+    assert (names["total"], names["places"]) == (1, [(19, 31)])

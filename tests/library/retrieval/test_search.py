@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from biosift.errors import BiosiftWarning, InputError
 from biosift.formats.writers import FORMATS
 from biosift.library.library import Library
+from biosift.library.retrieval.search import excerpt
 from biosift.library.store.terms import stems, words
 from biosift.text.document import Document
 
@@ -213,3 +214,13 @@ def test_a_least_score_applies_to_types_and_to_what_is_written(whole):
     assert ids(whole, types="Binding", min_score=0.5) == ["a"]
     [paper] = whole.search("VPF heparin", events=True, min_score=0.5, documents=True)
     assert not any(paper.annotations()) and paper.provenance.narrowed == {"min_score": 0.5}
+
+
+@pytest.mark.parametrize("events", [False, True])
+def test_an_excerpt_of_a_paper_has_what_a_search_would_give(whole, events):
+    [found] = whole.search("Zorbin", events=events)
+    cut = excerpt(whole["a"], **found.meta["excerpt"], events=events)
+    assert (list(cut.annotations()), cut.provenance) == (
+        list(found.annotations()),
+        found.provenance,
+    )

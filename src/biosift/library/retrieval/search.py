@@ -19,7 +19,7 @@ from biosift.library.store import mentions, schema, tables
 from biosift.library.store.holdings import Holdings, holdings
 from biosift.library.store.vocabulary import linker
 from biosift.names.query import NameQuery
-from biosift.text.annotations import Span
+from biosift.text.annotations import Span, Trigger
 from biosift.text.citation import section_at, sections
 from biosift.text.document import Document
 from biosift.text.selection import Selection

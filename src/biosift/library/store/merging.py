@@ -60,7 +60,7 @@ class Merger:
             self._insert(document, keys)
             return "updated"
         self._matcher.see(old.number, keys)
-        is_annotated_alike = list(document.annotations()) == list(old.document.annotations())
+        is_annotated_alike = _annotations(document) == _annotations(old.document)
         if (keys, _facts(document)) != (old.keys, _facts(old.document)):
             tables.describe(self._connection, old.number, document, keys)
         if not is_annotated_alike:
@@ -206,6 +206,10 @@ def _better_annotated(new: Document, old: Document) -> Document:
 
 def _given(document: Document) -> list[Entity]:
     return [entity for entity in document.entities if entity.score is None]
+
+
+def _annotations(document: Document) -> tuple[object, ...]:
+    return document.provenance, *document.annotations()
 
 
 def _facts(document: Document) -> tuple[object, ...]:
