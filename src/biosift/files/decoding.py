@@ -21,7 +21,7 @@ ESCAPE_INVALID = "backslashreplace"  # `errors=` on output: in JSON, the escape 
 UNDECODED = re.compile("[\ud800-\udfff]")
 
 # Python's own `surrogateescape` gives up on bytes under 128, which UTF-16 and Shift JIS can reject.
-codecs.register_error(MARK_BAD_BYTES, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error(MARK_BAD_BYTES, lambda error: ("\udcff", error.end))
 
 
 def codec_for(head: bytes, encoding: str = DEFAULT_ENCODING) -> str:

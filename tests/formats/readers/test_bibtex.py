@@ -14,6 +14,8 @@ from biosift.files.limits import MAX_LATEX
         (r"\emph{In} Fig.~1, ~50\% of {[}3H]", "In Fig. 1, ~50% of [3H]"),
         (r"{\'E}mile's na\"{\i}ve $\beta$-cells", "Émile's naïve β-cells"),
         (r"TGF-$\beta$ and {IL}\_6 at 37$^\circ$C", "TGF-β and IL_6 at 37°C"),
+        (r"NF-$\upkappa$B, TNF-{\textalpha}, $\Updelta$F, 5{\textpercent}", "NF-κB, TNF-α, ΔF, 5%"),
+        (r"\texttt{a} \mbox{b} \href{u}{c} {\it d} \textsc{e} $\mathit{f}$", "a b c d e f"),
         (r"{TNF}-\ensuremath{\alpha} in 5'-UTR", "TNF-α in 5'-UTR"),
     ],
 )

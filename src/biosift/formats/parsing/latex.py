@@ -11,10 +11,21 @@ _SIMPLE = re.compile(r"\\([%&#_])|[{}]|" + "|".join(_LIGATURES))
 _MATH = re.compile(r"(?<!\\)\$(?:((?:[^$\\]|\\.){1,300})\$(?=( ?\d)?))?")
 _SCRIPT = re.compile(r"(?<!\\)([_^])(\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|[^\s{}\\])")
 _TEXT_SCRIPT = re.compile(r"\\text(sup|sub)(?:er)?script *(\{(?:[^{}]|\{[^{}]*\})*\})")
+# pylatexenc drops the upright Greek of \textalpha and \upalpha, and the text in some fonts.
+_UPRIGHT = re.compile(
+    r"\\(?:text|up|(Up))((?i:alpha|beta|gamma|delta|(?:var)?epsilon|zeta|eta|theta|iota|kappa|"
+    r"lambda|mu|nu|xi|pi|rho|sigma|tau|upsilon|phi|chi|psi|omega))(?![a-zA-Z])"
+)
+_FONT = re.compile(
+    r"\\(?:text(?:tt|sf|up|md|normal)|math(?:bf|it|sf|tt)|mbox|href *\{[^{}]*\}) *(?=\{)"
+)
 _SYMBOLS = {
     "textless": "<", "textgreater": ">", "textasciitilde": "~", "textunderscore": "_",
     "textbar": "|", "textasciicircum": "^", "textquotesingle": "'", "textquotedbl": '"',
-    "lt": "<", "gt": ">", "url": "%s", "enquote": "“%s”",
+    "lt": "<", "gt": ">", "url": "%s", "enquote": "“%s”", "micro": "µ", "degree": "°",
+    "textminus": "−", "textbraceleft": "{", "textbraceright": "}", "textpercent": "%",
+    "textampersand": "&", "textprime": "′", "slash": "/", "lbrack": "[", "rbrack": "]",
+    "thinspace": " ", "hyphen": "-",
 }  # fmt: skip
 
 
@@ -25,6 +36,7 @@ def latex_text(value: str) -> str:
     value = re.sub(r"(?<!\\)([%&#])", r"\\\1", value)
     value = re.sub(r"(?<![^\s(=\[])~", r"{\\textasciitilde}", value)  # "about", and not a tie
     value = re.sub(r"\^(?:\\circ\b|\{\\circ\})", "°", value)
+    value = _UPRIGHT.sub(lambda f: "\\" + (f[2].title() if f[1] else f[2]), _FONT.sub("", value))
     value = _TEXT_SCRIPT.sub(r"<\1>\2</\1>", _MATH.sub(_formula, value))
     try:
         text = _decoder().latex_to_text(value)

@@ -132,7 +132,8 @@ def turned(side: Header, rows: Iterable[Row | Skipped], named: Columns) -> Table
         where, cells = "", dict[str, str]()
         for row in rows:
             if isinstance(row, Skipped):  # it may have been the title, so what follows is no one's
-                yield from (*finished(where, cells), row)
+                yield from finished(where, cells)
+                yield row
                 where, cells = "", {}
                 continue
             key = heading_key(row.cells[0]) if len(row.cells) > 1 else ""

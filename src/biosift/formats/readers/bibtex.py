@@ -43,7 +43,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document | Skipped]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock, String
 
     strings: dict[str, str] = {}
@@ -52,7 +52,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         if text is None:
             yield Skipped(where, TOO_LONG)
             continue
-        for block in bibtexparser.parse_string(_KEYLESS.sub(r"\1key,", text), []).blocks:
+        for block in parse_string(_KEYLESS.sub(r"\1key,", text), []).blocks:
             if isinstance(block, ParsingFailedBlock):
                 block = block.ignore_error_block or block  # a repeated field or key does no harm
             if isinstance(block, String):

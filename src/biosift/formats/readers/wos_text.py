@@ -53,7 +53,7 @@ def _document(lines: list[str], where: str) -> Document | Skipped:
 
     mapping = {tag: tag for tag in ("PT", *_TAGS)}
     parser = WokParser(mapping=mapping, list_tags=list(_TAGS), skip_unknown_tags=True)
-    [fields] = parser.parse_lines(iter([*lines, "ER"]))  # type: ignore[arg-type]
+    [fields] = parser.parse_lines(iter([*lines, "ER"]))
     # Titles are wrapped, but a new line in an abstract is a new paragraph.
     joined = {
         ris: ("\n" if tag == "AB" else " ").join(fields.get(tag, ())) for tag, ris in _TAGS.items()
