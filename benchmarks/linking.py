@@ -15,7 +15,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
-from lexicon_usage import Abstract, training_abstracts, usage
+from lexicon_usage import CORPORA, Abstract, training_abstracts, usage
 
 from biosift import Document
 from biosift.names.index import NameIndex, write_index
@@ -28,14 +28,14 @@ from biosift.text.annotations import Entity
 FOLDS = 5
 
 
-def held_out(corpora: Path, scratch: Path) -> Iterator[tuple[Linker, list[Abstract]]]:
+def held_out(corpora: Path, corpus: str, scratch: Path) -> Iterator[tuple[Linker, list[Abstract]]]:
     """Yield each fifth of the abstracts, with a linker whose counts come from the rest."""
     abstracts = training_abstracts(corpora)
     added, vocabularies = unpacked(DATA / ADDITIONS), unpacked(DATA / VOCABULARIES)
     for fold in range(FOLDS):
-        scored = [each for each in abstracts if each.corpus == "biored"][fold::FOLDS]
+        scored = [each for each in abstracts if each.corpus == corpus][fold::FOLDS]
         pmids = {each.pmid for each in scored}
-        if not (folder := scratch / str(fold)).exists():
+        if not (folder := scratch / f"{corpus}-{fold}").exists():
             folder.mkdir()
             records = usage([each for each in abstracts if each.pmid not in pmids], vocabularies)
             write_index((record.to_line() for record in records), folder)
@@ -46,12 +46,15 @@ def held_out(corpora: Path, scratch: Path) -> Iterator[tuple[Linker, list[Abstra
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure linking, given the mentions.")
     parser.add_argument("corpora", type=Path)
+    parser.add_argument("--corpus", choices=CORPORA, default="biored")
     parser.add_argument("--errors", type=Path, help="a file for the mentions that went wrong")
     parser.add_argument("--counts", type=Path, help="a folder that keeps each fifth's counts")
     options = parser.parse_args()
     counts, errors, seconds = Counter(), Counter(), Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        for linker, abstracts in held_out(options.corpora, options.counts or Path(scratch)):
+        for linker, abstracts in held_out(
+            options.corpora, options.corpus, options.counts or Path(scratch)
+        ):
             for abstract in abstracts:
                 given = tuple(Entity(m.start, m.end, m.text, m.type) for m in abstract.mentions)
                 for run in ("first", "again"):
@@ -71,8 +74,10 @@ def main() -> None:
                             errors[f"{gold.kind}\t{gold.text}\t{entity.name}\t{wanted}"] += 1
     for kind in ("gene", "chemical", "disease", "species"):
         right, wrong, none = (counts[kind, each] for each in ("right", "wrong", "none"))
-        total = right + wrong + none
-        print(f"{kind:9}{total:6} mentions: {right / total:.1%} right, {wrong / total:.1%} wrong")
+        if total := right + wrong + none:
+            print(
+                f"{kind:9}{total:6} mentions: {right / total:.1%} right, {wrong / total:.1%} wrong"
+            )
     for run, spent in seconds.items():
         print(f"{run}: {1000 * spent / counts['abstracts']:.2f} ms an abstract")
     if options.errors:

@@ -10,6 +10,7 @@ from biosift.names import spelling
 from biosift.names.identifiers import Kind, kind_of_type
 from biosift.names.index import NameIndex, NameRecord
 from biosift.names.lexicon import ORDINARY, Lexicon
+from biosift.names.matching import SHORT
 from biosift.text.abbreviations import definitions
 
 CORPORA = ("biored", "bc5cdr", "ncbi-disease", "nlm-gene")  # an abstract counts in the first
@@ -66,6 +67,7 @@ def usage(abstracts: list[Abstract], vocabularies: NameIndex) -> list[NameRecord
     human = _orthologs(abstracts, lexicon)
     uses: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     papers: Counter[str] = Counter()
+    doubtful = set()
     for abstract in abstracts:
         defined = {short for short, _ in definitions(abstract.text)}
         pairs = {}
@@ -73,20 +75,36 @@ def usage(abstracts: list[Abstract], vocabularies: NameIndex) -> list[NameRecord
             if not mention.kind or len(mention.identifiers) != 1 or mention.type == "FamilyName":
                 continue
             identifier = human.get(mention.identifiers[0], mention.identifiers[0])
-            if lexicon.concept(identifier):
-                # "PD" in a paper that defines it says little about "PD" in one that does not.
-                is_local = mention.text in defined and len(mention.text) < 3
-                name = "" if is_local else _usual_case(mention.text)
+            if lexicon.concept(identifier) and not _names_a_class(mention, identifier, lexicon):
+                name = _usual_case(mention.text)
                 pairs[identifier, mention.kind, spelling.key(name)] = name
+                # One paper's "PD", or its "protease", says little about the next paper's.
+                is_local = mention.text in defined and len(name) <= SHORT
+                if is_local or (mention.kind == "gene" and re.fullmatch(r"[a-z-]+|.{,3}", name)):
+                    doubtful.add(name)
         for (identifier, kind, _), name in pairs.items():
             uses[identifier, kind][name] += 1
         papers.update({identifier for identifier, _, _ in pairs})
     records = [
-        NameRecord(id, kind, "", {"papers": str(papers[id])}, _counted(names))
+        NameRecord(id, kind, "", {"papers": str(papers[id])}, _counted(names, doubtful))
         for (id, kind), names in sorted(uses.items())
     ]
     words = (NameRecord(ORDINARY, ORDINARY, "", {}, [("used", w)]) for w in _ordinary(abstracts))
     return [*records, *words]
+
+
+def _names_a_class(mention: Labelled, identifier: str, lexicon: Lexicon) -> bool:
+    """Say whether a gene's mention is such as "kinases", which meant that gene only there."""
+    senses = lexicon.senses("key", spelling.key(mention.text))
+    if mention.kind != "gene" or any(each.identifier == identifier for each in senses):
+        return False
+    senses += lexicon.senses("bag", spelling.bag(mention.text))
+    headings = (each for each in senses if each.source == "name" and each.kind == "chemical")
+    return bool(
+        re.search("(?:[A-Z]|[a-z]{3}[^sui])s$", mention.text)
+        or any(each.identifier.startswith("fplx:") for each in senses)
+        or any(each.written.endswith("s") for each in headings)
+    )
 
 
 def _usual_case(name: str) -> str:
@@ -94,8 +112,8 @@ def _usual_case(name: str) -> str:
     return name.lower() if re.match("[A-Z][a-z]{4}", name) and name[1:].islower() else name
 
 
-def _counted(names: Counter[str]) -> list[tuple[str, str]]:
-    return [(str(count), name) for name, count in sorted(names.items()) if name]
+def _counted(names: Counter[str], doubtful: set[str]) -> list[tuple[str, str]]:
+    return [(str(n), name) for name, n in sorted(names.items()) if n > (name in doubtful)]
 
 
 def _orthologs(abstracts: list[Abstract], lexicon: Lexicon) -> dict[str, str]:

@@ -32,6 +32,12 @@ BRANCHES = {
     ),
 }
 ENZYMES, PROTEINS = "D08", ("D08", "D12.644", "D12.776", "D23", "D06.472")
+_SALT = re.compile(
+    r"(?i)(\w{6,}) (?:(?:di)?hydrochloride|hydrobromide|mesylate|maleate|besylate|tosylate|tartrate"
+    r"|fumarate|citrate|succinate|sulfate|acetate|phosphate|bromide|calcium|sodium|potassium)"
+)
+_QUALIFIED = re.compile(r"(.*\d.*?),? (?:compound|cpd|peptide|substance|\(combination\))")
+_NUMBER = re.compile(r"\d|\b[IVX]+\b")
 _OF_A_SPECIES = re.compile(r"(.+?) (?:protein|microRNA|RNA), (.+)")
 _SPECIES_ENDING = re.compile(r"( protein| microRNA)?, (human|mouse|rat)$| microRNA$")
 
@@ -52,7 +58,7 @@ class Records:
         for name in sorted((" ".join(each.split()) for each in names), key=lambda n: ", " in n):
             if not 0 < len(name) <= LONGEST or not (key := spelling.key(name)):
                 continue
-            mark = spelling.cased(name) if len(key) <= 6 else key
+            mark = name if len(key) <= 6 else key
             if source == "curated":  # it vouches for a name that may be there as a mere alias
                 mark = f"{source} {mark}"
             if record.identifier.startswith("mesh:D") and len(key) > 6:
@@ -89,11 +95,9 @@ def merged(folder: Path) -> list[NameRecord]:
             for id in heading.under if found[2] == "human" else ():
                 proteins[id].append(gene)
     _protein_headings(records, descriptors, proteins)
-    for ids, names in sources.diseases(sources.find(folder, "mondo")):
-        for id in ids:
-            if disease := records.all.get((f"mesh:{id}", "disease")):
-                records.add(disease, "mondo", names)
+    _diseases(records, folder)
     _drugs(records, folder, descriptors)
+    _without_ones(records)
     return [record for record in records.all.values() if record.names]
 
 
@@ -166,6 +170,8 @@ def _heading(records: Records, heading: Heading, trees: list[str]) -> None:
             record = records.start(f"mesh:{heading.id}", kind, heading.name)
             records.add(record, "name" if is_descriptor else "minor", [heading.name])
             records.add(record, "synonym" if is_descriptor else "alias", heading.synonyms)
+            codes = map(_QUALIFIED.fullmatch, (heading.name, *heading.synonyms))
+            records.add(record, "alias", (code[1] for code in codes if code and kind == "chemical"))
 
 
 def _species(records: Records, descriptors: Iterable[Heading]) -> None:
@@ -198,19 +204,74 @@ def _protein_headings(
         for source, name in record.names if record.kind == "gene" else ():
             if source in ("name", "symbol", "curated", "protein"):
                 holders[spelling.bag(name)].append(record)
+    below = defaultdict(set)  # the genes at or under each tree number
+    for id, genes in proteins.items():
+        for tree in descriptors[id].under if id in descriptors else ():
+            for end in range(3, len(tree) + 1, 4):
+                below[tree[:end]].update(gene.identifier for gene in genes)
+    members = {id: _genes_in(records, id) for id, _ in records.all if id.startswith("fplx:")}
     for heading in descriptors.values():
         if not any(tree.startswith(PROTEINS) for tree in heading.under):
             continue
         names = [heading.name, *heading.synonyms]
         mapped = proteins.get(heading.id, [])
+        under = set().union(*(below[tree] for tree in heading.under))
         same = holders.get(spelling.bag(heading.name), [])
         families = [each for each in same if each.identifier.startswith("fplx:")]
-        is_class = re.search(r"[^s]s(,|$)", heading.name)
+        alike = [
+            records.all[id, "gene"]
+            for id, genes in (members.items() if len(under) > 1 else ())
+            if len(genes & under) >= 0.7 * len(genes | under)
+        ]
         sharing = [r for name in names for r in holders.get(spelling.bag(name), []) if r in mapped]
-        for found in (families, same, [] if is_class else sharing or mapped):
+        if re.search(r"[^s]s(,|$)", heading.name):  # a class, unless it is as "Hepcidins" is
+            word = spelling.bag(heading.name)
+            sharing = []
+            mapped = [r for r in mapped if any(word in spelling.words(n) for _, n in r.names)]
+        for found in (families, same, sharing, alike, mapped if len(under) == 1 else []):
             if _is_one(found):
                 records.add(found[0], "protein", names)
                 break
+
+
+def _genes_in(records: Records, identifier: str) -> set[str]:
+    if not identifier.startswith("fplx:"):
+        return {identifier}
+    members = records.all[identifier, "gene"].facts.get("members", "").split(",")
+    return set().union(*(_genes_in(records, each) for each in members if each))
+
+
+def _without_ones(records: Records) -> None:
+    """Let "ornithine decarboxylase" name "ornithine decarboxylase 1", as there is no second."""
+    numbered = defaultdict(list)
+    for record in records.all.values():
+        for source, name in record.names if record.kind == "gene" else ():
+            if source == "name":
+                stem = re.sub(r"(?:[ -](?:subunit |member )?[A-Z]?\d\w{0,2}| [A-Z])$", "", name)
+                numbered[stem].append((name, record))
+    for stem, [(name, record), *others] in numbered.items():
+        if not others and name == f"{stem} 1" and " " in stem:
+            records.add(record, "alias", [stem])
+
+
+def _diseases(records: Records, folder: Path) -> None:
+    """Add Mondo's names to the MeSH disease that Mondo gives, or else to the one of that name."""
+    holders = defaultdict(list)
+    for record in records.all.values():
+        for _, name in record.names if record.kind == "disease" else ():
+            holders[spelling.bag(name)].append(record)
+    for ids, names in sources.diseases(sources.find(folder, "mondo")):
+        found = [*filter(None, (records.all.get((f"mesh:{id}", "disease")) for id in ids))]
+        if not found:
+            bags = spelling.bags([name for name in names if len(name) > 8 and name != name.upper()])
+            same = [record for bag in bags for record in holders.get(bag, [])]
+            if not holders.get(spelling.bag(names[0])):  # a synonym alone may be that of a subtype
+                same = [record for record in same if record.identifier.startswith("mesh:D")]
+            found = same[:1] if _is_one(same) else []
+        for record in found:
+            # Mondo gives a numbered subtype the names of the whole disease too.
+            is_subtype = record.identifier.startswith("mesh:C") and _NUMBER.search(record.name)
+            records.add(record, "mondo", (n for n in names if not is_subtype or _NUMBER.search(n)))
 
 
 def _drugs(records: Records, folder: Path, descriptors: dict[str, Heading]) -> None:
@@ -221,7 +282,14 @@ def _drugs(records: Records, folder: Path, descriptors: dict[str, Heading]) -> N
             for source, name in record.names if record.kind == "chemical" else ():
                 if source == wanted and len(name) > 3:
                     chemicals.setdefault(spelling.key(name), record)
-    for name, *others in sources.drugs(sources.find(folder, "drugs")):
+    drugs = list(sources.drugs(sources.find(folder, "drugs")))
+    bases = {spelling.key(name) for name, *_ in drugs}
+    for record in list(chemicals.values()):  # MeSH knows imatinib only as its mesylate
+        salt = _SALT.fullmatch(record.name)
+        if salt and (base := spelling.key(salt[1])) in bases and base not in chemicals:
+            chemicals[base] = record
+            records.add(record, "synonym", [salt[1]])
+    for name, *others in drugs:
         record = chemicals.get(spelling.key(name))
         if not record:
             found = [chemicals[key] for key in map(spelling.key, others) if key in chemicals]

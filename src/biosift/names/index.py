@@ -13,6 +13,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal, Self, cast
 from zlib import crc32
@@ -68,22 +69,49 @@ def write_index(lines: Iterable[str], folder: Path) -> None:
     """Write records and their index into an empty folder."""
     import numpy
 
-    numbers, offset = array("Q"), 1
+    numbers, offset, lines = array("Q"), 1, iter(lines)
     with (folder / "records").open("wb") as records:
         records.write(b"\n")  # so that every record follows a line end
-        for line in lines:
-            fields = line.rstrip("\n").split("\t")
-            identifier, kind = fields[:2]
-            numbers.append(_checksum("identifier", identifier) << 32 | offset)
-            for number, field in enumerate(fields):
-                if number > 3:
-                    name = field.partition(":")[2]
-                    for form in _forms(identifier, kind, name):
-                        numbers.append(_checksum(form, FORMS[form](name)) << 32 | offset)
-                offset += len(field.encode()) + 1
-            records.write("\t".join(fields).encode() + b"\n")
+        while batch := list(islice(lines, 5000)):
+            numbers.extend(_numbers(batch, offset))
+            offset += records.write("".join(batch).encode())
     numpy.frombuffer(numbers, "uint64").sort()
     (folder / "index").write_bytes(numbers)
+
+
+def _numbers(lines: list[str], offset: int) -> list[int]:
+    """Return the index's numbers for some records, of which the first starts at `offset`."""
+    identifiers, starts, names, offsets = [], [], [], []
+    wordy, diseases = [], []  # the places of the names that get a bag, and stems too
+    for line in lines:
+        identifier, kind, _, _, *fields = line[:-1].split("\t")
+        identifiers.append(identifier)
+        starts.append(offset)
+        offset += len(line.encode())
+        # The order of its parts is what tells one systematic chemical name from another.
+        is_systematic = kind == "chemical" and identifier.startswith("mesh:C")
+        at = offset
+        for field in reversed(fields):
+            at -= len(field.encode()) + 1
+            name = field.partition(":")[2]
+            if kind == "disease":
+                diseases.append(len(wordy))
+            if kind == "disease" or (not is_systematic and _LONG_WORD.search(name)):
+                wordy.append(len(names))
+            names.append(name)
+            offsets.append(at)
+    bags = spelling.bags([names[n] for n in wordy]) if wordy else []
+    stems = [spelling.stems_of_bag(bags[n]) for n in diseases]
+    return [
+        crc32(value.encode(), seed) << 32 | at
+        for seed, values, places in (
+            (_SEEDS["identifier"], identifiers, starts),
+            (_SEEDS["key"], spelling.keys(names) if names else [], offsets),
+            (_SEEDS["bag"], bags, [offsets[n] for n in wordy]),
+            (_SEEDS["stems"], stems, [offsets[wordy[n]] for n in diseases]),
+        )
+        for value, at in zip(values, places, strict=True)
+    ]
 
 
 class NameIndex:
@@ -111,23 +139,11 @@ class NameIndex:
                 yield NameRecord.from_line(line)
 
     def _offsets(self, form: str, value: str) -> Iterator[int]:
-        numbers, wanted = self._numbers, _checksum(form, value)
+        numbers, wanted = self._numbers, crc32(encoded(value), _SEEDS[form])
         at = bisect_left(numbers, wanted << 32)
         while at < len(numbers) and numbers[at] >> 32 == wanted:
             yield numbers[at] & 0xFFFFFFFF
             at += 1
-
-
-def _forms(identifier: str, kind: str, name: str) -> tuple[Form, ...]:
-    if kind == "disease":
-        return "key", "bag", "stems"
-    # The order of its parts is what tells one systematic chemical name from another.
-    is_rare_chemical = kind == "chemical" and identifier.startswith("mesh:C")
-    return ("key",) if is_rare_chemical or not _LONG_WORD.search(name) else ("key", "bag")
-
-
-def _checksum(form: str, value: str) -> int:
-    return crc32(encoded(value), _SEEDS[form])
 
 
 def _mapped(path: Path) -> mmap.mmap:

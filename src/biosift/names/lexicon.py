@@ -119,7 +119,7 @@ def additions() -> Iterator[NameRecord]:
         else:
             heading, _, names = line.partition(" = ")
             identifier, _, name = heading.partition(" ")
-            written = (each.strip() for each in names.split(","))
+            written = (each.strip() for each in " ".join(names.split()).split(", "))
             yield NameRecord(identifier, kind, name, {}, [("added", each) for each in written])
 
 

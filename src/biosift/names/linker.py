@@ -5,20 +5,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 from biosift.names import lexicon, spelling
 from biosift.names.identifiers import TYPES, Kind, kind_of_type, normal_identifier
 from biosift.names.matching import LONGEST, Matcher, Meaning
-from biosift.names.own import OwnName, OwnNames
+from biosift.names.own import OWN_PREFIX, OwnName, OwnNames
 from biosift.names.paper import Mention, meanings_in
 from biosift.names.query import NamedThing, NameQuery
 from biosift.names.scanning import PhraseTable, scan
-from biosift.names.untyped import in_prose, of_any_kind
+from biosift.names.untyped import in_prose, of_any_kind, plain_names
 from biosift.text.annotations import Entity, Mark, Trigger
 from biosift.text.document import Document
 
-OWN_PREFIX = "own:"
 MOST_SYNONYMS = 40
 _Marked = TypeVar("_Marked", bound=Mark)
 # Triggers of these types say what is done to something else, and are no process of their own.
@@ -132,14 +132,12 @@ class Linker:
 
     def synonyms(self, identifier: str) -> tuple[str, ...]:
         """Return the names that mean this thing before any other, the standard one first."""
-        own, matcher = self._own_things.get(identifier), self._matcher
-        found = {spelling.cased(n).lower(): n for n in (own.name, *own.synonyms)} if own else {}
-        if concept := matcher.lexicon.concept(identifier):
-            for name in (concept.name, *(name for _, name in concept.names if ", " not in name)):
-                meant = (each.identifier for each in in_prose(name, matcher))
-                if len(found) < MOST_SYNONYMS and (name == concept.name or identifier in meant):
-                    found.setdefault(" ".join(re.findall(r"\w+", name.lower())), name)
-        return tuple(dict.fromkeys(found.values()))
+        own, concept = self._own_things.get(identifier), self._matcher.lexicon.concept(identifier)
+        names = [own.name, *own.synonyms] if own else []
+        if concept:
+            names += [concept.name, *islice(plain_names(concept, self._matcher), MOST_SYNONYMS)]
+        first = {" ".join(re.findall(r"\w+", name.lower())): name for name in reversed(names)}
+        return tuple(name for name in dict.fromkeys(names) if name in first.values())
 
     def members(self, identifier: str) -> frozenset[str]:
         """Return a family's genes and subfamilies, at any depth."""

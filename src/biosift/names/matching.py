@@ -9,7 +9,7 @@ from biosift.names import spelling
 from biosift.names.identifiers import Kind
 from biosift.names.index import FORMS, Form, Sense
 from biosift.names.lexicon import Lexicon
-from biosift.names.rewording import broader, rewordings
+from biosift.names.rewording import ROLES, broader, rewordings
 
 LONGEST = 200  # characters of a name
 SHORT = 4  # the most characters of a symbol whose case matters
@@ -19,7 +19,7 @@ _POINTS = {
     "added": 130, "symbol": 88, "name": 84, "curated": 78, "synonym": 72, "minor": 68,
     "mouse": 64, "former": 62, "mondo": 60, "protein": 56, "alias": 54, "drug": 52, "rodent": 42,
 }  # fmt: skip
-_USED = 66
+_USED, _LEAST_BROADER = 66, 38
 _FORM_COSTS: dict[Form, int] = {"key": 0, "bag": 6, "stems": 14}
 
 
@@ -58,27 +58,40 @@ class Matcher:
         if len(text) > LONGEST:
             return ()
         found: list[Meaning] = []
+        roles = [role for role in ROLES if role in text.lower()] if kind == "gene" else []
         for reworded, cost in rewordings(" ".join(text.split()), kind):
-            found += self.exact(reworded, kind, cost)
+            lost = [role for role in roles if role not in reworded.lower()]
+            for meaning in self.exact(reworded, kind, cost):
+                if all(self._is_called(meaning.identifier, role) for role in lost):
+                    found.append(meaning)
             if _is_sure(found, cost):
                 break
         if not found and kind == "disease":
             found = self._broader(text)
         return tuple(_ranked(found))
 
+    def _is_called(self, identifier: str, role: str) -> bool:
+        """Say whether a gene's full name, or that of a family's member, holds the word `role`."""
+        concepts = map(self.lexicon.concept, (identifier, *self.lexicon.members(identifier)))
+        names = (pair for concept in concepts if concept for pair in concept.names)
+        return any(source == "name" and role in name.lower() for source, name in names)
+
     def _broader(self, text: str) -> list[Meaning]:
-        for names in broader(text):
-            for name in names:
-                if len(name) > SHORT and (found := self.exact(name, "disease", 25)):
-                    return found
+        for name in broader(text):
+            found = self.exact(name, "disease", 20) if len(name) > SHORT else []
+            if found and found[0].score >= _LEAST_BROADER:
+                return found
         return []
 
     def _scored(self, text: str, senses: list[Sense], cost: int) -> list[Meaning]:
         points: dict[str, dict[str, float]] = defaultdict(dict)
+        size = len(spelling.key(text))
         for sense in senses:
-            if (for_case := _case_points(text, sense)) is not None:
+            if (for_case := _case_points(text, size, sense)) is not None:
                 is_count = sense.source.isdigit()
                 base = _USED + 12 * log2(int(sense.source)) if is_count else _POINTS[sense.source]
+                if sense.source == "name" and size > SHORT and sense.kind == "chemical":
+                    base = _POINTS["added"]  # no usage makes glutamine another substance
                 sources, source = points[sense.identifier], "used" if is_count else sense.source
                 sources[source] = max(sources.get(source, 0), base + for_case)
         scores = {}
@@ -100,14 +113,15 @@ class Matcher:
         return 2 * log2(1 + concept.papers) + 1.5 * log2(1 + len(concept.names)) if concept else 0
 
 
-def _case_points(text: str, sense: Sense) -> int | None:
+def _case_points(text: str, size: int, sense: Sense) -> int | None:
     """Return what a short name gains or loses by its case, or None if that rules the sense out."""
-    size = len(spelling.key(text))
     if size > SHORT:
         return 0
     seen, known = spelling.cased(text), spelling.cased(sense.written)
     if seen == known:
-        return 2 if size > 1 or sense.kind == "chemical" else None
+        if size == 1 and sense.kind != "chemical":
+            return None
+        return 8 if text == sense.written else 2  # SP-D is not SPD
     if size < 3 and seen.isalpha():
         return None
     if sense.kind == "gene" or not seen.isalpha():

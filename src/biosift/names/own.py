@@ -18,6 +18,7 @@ from biosift.names.identifiers import TYPES, entity_type, normal_identifier
 from biosift.names.matching import LONGEST
 
 FORMAT = 1
+OWN_PREFIX = "own:"
 MOST_NAMES = 200_000
 # The headings of each column, without case, spaces or a final number.
 _HEADINGS = {
@@ -105,7 +106,7 @@ def _things(table: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, OwnNa
         if any(any(row[1:]) for _, row in above):
             raise _TableError(
                 "no column is headed 'name'. Give it a first row of headings: name, and any of "
-                "synonyms, type and identifier."
+                "synonyms, type and identifier. In a plain list, quote a name that holds a comma."
             )
         columns, table = ["name"], iter(above)
     for number, row in table:
@@ -137,6 +138,14 @@ def _thing(number: int, cells: Mapping[str | None, list[str]]) -> OwnName:
             "type such as Cell."
         )
     identifier = normal_identifier(cells["identifier"][0]) if cells["identifier"] else ""
+    if re.fullmatch(r"\d+|[CD]\d{6,}", identifier):  # it may be a database's, or the lab's
+        raise _TableError(
+            f"row {number}: the identifier {identifier!r} has no prefix. Start it with ncbigene:, "
+            f"mesh: or ncbitaxon:, or with {OWN_PREFIX} if it is your own."
+        )
+    if identifier and ":" not in identifier:
+        identifier = OWN_PREFIX + identifier
+    identifier = "_".join(identifier.split())
     return OwnName(name, tuple(filter(spelling.key, synonyms)), type, identifier)
 
 

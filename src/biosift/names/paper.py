@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from biosift.names import spelling
@@ -11,6 +12,8 @@ from biosift.names.matching import SHORT, Matcher, Meaning
 from biosift.text.abbreviations import definitions
 
 _CLOSE = 22  # points within which a meaning that the paper has elsewhere wins
+_SYMBOL = 85  # the score of an approved symbol
+_MOST_COMPARED = 300  # names, so that time stays linear in a book
 _OPENING, _CLOSING = re.compile(r" ?[(\[]"), re.compile(r"[)\],;]")
 
 
@@ -38,6 +41,9 @@ def meanings_in(text: str, mentions: Sequence[Mention], matcher: Matcher) -> lis
                 for long in longs:
                     if (other := (_name(long), kind)) in options:
                         options[other] = options[name] or options[other]
+    for name, seen in spellings.items():
+        if not options[name] and (long := _spelled_out(min(seen), name[1], spellings)):
+            options[name] = options[long]
     plain = {found[0].identifier for found in options.values() if len(found) == 1}
     chosen = {name: _chosen(found, plain) for name, found in options.items()}
     return [chosen[name] for name in names]
@@ -72,6 +78,22 @@ def _abbreviates(short: str, long: str) -> bool:
     return len(letters) <= 10 and len(whole) > len(letters) + 2 and 2 * shared >= len(letters)
 
 
+def _spelled_out(
+    short: str, kind: Kind, spellings: dict[tuple[str, Kind], Counter[str]]
+) -> tuple[str, Kind] | None:
+    """Return the one name in the text whose initials are an abbreviation that it never defines."""
+    if not (2 <= len(short) <= 6 and short.isupper()):
+        return None
+    initials = _name(short)
+    found = [
+        name
+        for name, seen in islice(spellings.items(), _MOST_COMPARED)
+        if name[1] == kind and name[0][:1] == initials[:1]
+        if any("".join(word[0] for word in spelling.words(each)) == initials for each in seen)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
 def _defined(
     own: tuple[Meaning, ...], longs: list[str], name: tuple[str, Kind], matcher: Matcher
 ) -> tuple[Meaning, ...]:
@@ -84,11 +106,14 @@ def _defined(
     both = {each.identifier for each in own}
     if agreed := [each for each in spelled if each.identifier in both]:
         return (agreed[0],)
-    if spelled and spelled[0].cost < 15:
-        return spelled
     words = {word for long in longs for word in spelling.stems(long).split() if len(word) > 3}
+    is_symbol = kind == "gene" and len(short) > 3 and bool(own) and own[0].score >= _SYMBOL
+    if spelled and spelled[0].cost < 15 and not is_symbol:
+        return spelled
     if fitting := [each for each in own if _shares_a_word(each, words, matcher)]:
         return (fitting[0],)
+    if spelled and spelled[0].cost < 15:
+        return spelled
     # A short abbreviation that the paper defines as something else is not the symbol it looks like.
     is_distinctive = len(short) > SHORT or (len(short) > 2 and kind == "gene")
     return own if own and is_distinctive else spelled

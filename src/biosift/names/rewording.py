@@ -25,6 +25,8 @@ def _rule(pattern: str, replacement: str, cost: int) -> Rule:
     return re.compile(pattern), replacement, cost
 
 
+# "Fas receptor" is Fas, but "VEGF receptor" is not VEGF: the gene must itself be called one.
+ROLES = ("receptor", "kinase", "channel", "transporter", "phosphatase", "ligase")
 _PLURAL = _rule(r"(?<=\w\w)'?s$", "", 3)
 _BRACKETS = _rule(r"\s\([^()]*\)?|^\(|\)$", "", 6)  # "interleukin (IL)-6"
 _RULES: dict[Kind, tuple[Rule, ...]] = {
@@ -44,7 +46,8 @@ _RULES: dict[Kind, tuple[Rule, ...]] = {
             "oncogene oncoprotein proto-oncogene antigen molecule peptide locus allele sirna shrna "
             "gfp egfp luc transcription.factor pathway signaling deficient null mutant"
         ),
-        _after("kinase mapk map.kinase receptor channel transporter gtpase chain", 22),
+        _after("mapk map.kinase gtpase chain", 14),
+        _after(" ".join(ROLES), 14),
         _rule(r"^(?:rh|rm|hu|[hmrps]|si|sh|dn|wt|pro|anti)(?=[A-Z]..)", "", 10),
         _rule(r"^c-(?=[A-Za-z]{3})", "", 10),
         _rule(r"\s?\(?[+-]/[+-]\)?$|\(?[+-]\)?$", "", 2),  # a genotype, or a marker's sign
@@ -53,7 +56,12 @@ _RULES: dict[Kind, tuple[Rule, ...]] = {
         _rule(r"(?i)^(mir.*)-[35]p$", r"\1", 2),  # an arm of a microRNA
         _rule(r"(?i)^cytochrome P-?450 ?(?=\d)|^P-?450 ?(?=\d)", "CYP", 2),
         _rule(r"(?i)^(?:interleukin)(?=[ -]?\d)", "IL", 2),
-        _rule(r"(?i)[ -]receptor$", "R", 14),
+        _rule(r"(?i)[ -]receptors?\b", "R", 14),
+        _rule(r"^(?:pre)?pro(?=[a-z]{6})", "", 10),
+        _rule(r"(?i)^(mir-?\d+[a-z]?|let-?7[a-z])$", r"\1-1", 15),  # the first of its loci
+        _rule(r"(?<=\w\w)(?:/(?:[A-Z]?\d{1,2}|[a-zα-ω]|beta|gamma|delta))+$", "", 15),
+        _rule(r"(?<=\d)(?:(?:,|,? and|,? or| &) -?\d+)+$", "", 15),  # the first of "MMP-2 and -9"
+        _rule(r"(?<=\d)v\d$", "", 12),  # a splice variant
     ),
     "chemical": (
         _PLURAL,
@@ -69,8 +77,15 @@ _RULES: dict[Kind, tuple[Rule, ...]] = {
             14,
         ),
         _after("treatment therapy drug agent compound induced treated", 8),
+        _rule(r"(?i)\s(?:drug|compound|medication)s?$", " agents", 8),
+        _rule(r"(?<=[a-z]{5}(?:ic|al|ve|nt|ry))s?$", " agents", 12),  # "antipsychotics"
+        _rule(r"(?i)\s(?:receptor )?(?:antagonist|blocker)s?$", " antagonists", 8),
+        _rule(r"(?i)\sreceptor agonists?$", " agonists", 8),
+        _rule(r"(?i)^.+ extracts?$", "plant extracts", 30),
         _rule(r"(?<=[a-z]{4}in)e$", "", 8),
         _rule(r"(?<=[a-z]{4}in)$", "e", 8),
+        _rule(r"(?<=[a-z]{5}(?:um|us))$", " compounds", 14),
+        _rule(r"(?i)^(?:sodium|potassium) (?=[a-z]{6})", "", 14),
         _rule(r"(?<=[a-z]{3})ate$", "ic acid", 8),
     ),
     "disease": (
@@ -79,6 +94,7 @@ _RULES: dict[Kind, tuple[Rule, ...]] = {
         _after("patient cell tissue model associated related induced like bearing xenograft", 8),
         _rule(r"(?<=[a-z])$", " disease", 10),
         _rule(r"(?i)\b(?:adeno)?carcinoma", "cancer", 12),
+        _rule(r"(?<=[a-z]{3}toxic)$", "ity", 4),
         _rule(r"(?i) (?:disease|disorder|syndrome|infection)s?$", "", 14),
     ),
     "species": (
@@ -90,6 +106,30 @@ _RULES: dict[Kind, tuple[Rule, ...]] = {
     "condition": (_PLURAL,),
 }
 _NUMERAL = re.compile(r"(?<![A-Za-z])(?:I{1,3}|IV|VI{1,3}|IX)\b|(?<=[a-zA-HJ-U])I{2,3}$")
+_HARMS = (
+    "disease disorder dysfunction syndrome condition impairment injur(?:y|ie) damage lesion "
+    "abnormal abnormalit(?:y|ie) anomal(?:y|ie) malformation defect deformit(?:y|ie) deficit "
+    "symptom sign alteration complication event reaction effect deterioration impaired failure"
+)
+_VAGUE = re.compile(  # words that name no disease, alone or together
+    "(?i)(?:{})s?".format(
+        "|".join(
+            f"{_HARMS} autosomal dominant recessive congenital inherited hereditary familial "
+            "genetic acute chronic severe primary adverse deficiency loss of the and or in".split()
+        )
+    )
+)
+_HARM = re.compile(
+    "(?i)(?:{})s?".format(
+        "|".join(
+            f"{_HARMS} toxicit(?:y|ie) atrophy fibrosis necrosis inflammation death hypoplasia "
+            "dysplasia degeneration".split()
+        )
+    )
+)
+_TUMOUR = re.compile(
+    r"(?i)(?:tumou?r|cancer|neoplas|malignanc|metasta|(?:adeno)?carcino|adenoma)[a-z]*"
+)
 _MOST_STEPS, _MOST_WORDS = 3, 7
 
 
@@ -116,9 +156,21 @@ def _one_step(name: str, kind: Kind) -> Iterator[tuple[str, int]]:
         yield _NUMERAL.sub(lambda found: ROMAN[found[0].lower()], name), 6
 
 
-def broader(text: str) -> Iterator[list[str]]:
-    """Yield a disease's name with ever more of its words left out, a list for each number."""
+def broader(text: str) -> Iterator[str]:
+    """Yield names for the diseases that a disease may be a case of, the closest first."""
     words = re.split(r"[\s/,]+|(?<=[a-z]{3})-(?=[a-z]{3})", text)[-_MOST_WORDS:]
-    for kept in range(len(words) - 1, 0, -1):
-        # The head of a noun phrase is at its end, so later words are kept first.
-        yield [" ".join(chosen[::-1]) for chosen in combinations(words[::-1], kept)]
+    # The head of a noun phrase is at its end, so later words are kept first.
+    for kept in range(len(words) - 1, 1, -1):
+        for chosen in combinations(words[::-1], kept):
+            if not all(map(_VAGUE.fullmatch, chosen)):
+                yield " ".join(chosen[::-1])
+    telling = [word for word in words[::-1] if not _VAGUE.fullmatch(word)]
+    places = [word for word in telling if not (_TUMOUR.fullmatch(word) or _HARM.fullmatch(word))]
+    if any(map(_TUMOUR.fullmatch, words)):
+        yield from (f"{place} neoplasm" for place in places)
+    yield from places if len(words) > 1 else ()
+    if any(map(_HARM.fullmatch, words)):  # "renal atrophy" is a kidney disease
+        yield from (f"{place} disease" for place in places)
+    yield from (word for word in telling if word not in places)
+    for word in words if len(words) == 1 else ():
+        yield from (f"{word} {kind}" for kind in ("congenital", "familial", "idiopathic"))

@@ -1,11 +1,14 @@
 """The meanings of a name whose kind nobody has given: one that a user typed, or one in prose."""
 
+from collections.abc import Iterator
 from typing import get_args
 
 from biosift.names import spelling
 from biosift.names.identifiers import Kind
+from biosift.names.lexicon import Concept
 from biosift.names.matching import SHORT, SURE, Matcher, Meaning
 
+_LEAST_USED = 3  # abstracts, before a name that only the corpora know counts as a synonym
 _CLOSE = 8  # points within which a short symbol has meanings of two kinds
 _MOST_COST = 10  # of rewording a typed name. More would search for something broader.
 
@@ -37,6 +40,15 @@ def in_prose(words: str, matcher: Matcher) -> list[Meaning]:
     elif is_plain and len(key) <= SHORT:
         found = [each for each in found if each.score >= SURE]
     return _best(words, found)
+
+
+def plain_names(concept: Concept, matcher: Matcher) -> Iterator[str]:
+    """Yield the names of a thing that, in prose, mean it before anything else."""
+    for source, name in concept.names:
+        is_rare = source == "rodent" or (source.isdigit() and int(source) < _LEAST_USED)
+        meant = [] if is_rare or ", " in name else in_prose(name, matcher)
+        if any(each.identifier == concept.identifier for each in meant):
+            yield name
 
 
 def _is_a_name(words: str, meaning: Meaning, matcher: Matcher) -> bool:
