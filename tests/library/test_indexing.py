@@ -33,7 +33,11 @@ def stored(library):
 
 
 def test_a_document_comes_back_as_it_went_in(empty, papers, tagged):
-    paper = replace(tagged(papers[2]), entities=(Entity(10, 14, "IL-2", "Gene", "3558"),))
+    entities = (
+        Entity(10, 14, "IL-2", "Gene", "3558", id="T1", equivalents=("T2",)),
+        Entity(10, 14, "IL-2", "Gene", id="T2", fragments=((10, 12), (13, 14))),
+    )
+    paper = replace(tagged(papers[2]), entities=entities)
     empty.add([paper])
     assert empty.get("103") == paper and empty.get("nothing") is None
 

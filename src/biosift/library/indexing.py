@@ -66,7 +66,7 @@ def add(
     with schema.writing(path) as connection:
         chosen = _chosen(tables.trigger_model(connection), model) if triggers else None
         schema.migrate(connection)
-        own = vocabulary.linker(connection).own if own is None else own
+        own = vocabulary.own_names(connection) if own is None else own
         if triggers:
             _catch_up(connection, chosen, own, load, advance)
         annotator, merger = Annotator(chosen, own, load), Merger(connection)
@@ -104,7 +104,7 @@ def annotate(
             )
         if own is None:
             is_resumed = begun and begun.model.identity == chosen.identity
-            own = begun.own if begun and is_resumed else vocabulary.linker(connection).own
+            own = begun.own if begun and is_resumed else vocabulary.own_names(connection)
         numbers = reannotating.outdated(connection, aim := Aim(chosen, own))
         [(size,)] = connection.execute("SELECT count(*) FROM documents")
         if size > len(numbers):
@@ -153,7 +153,7 @@ def _catch_up(
 ) -> None:
     """Bring the stored annotations up to a retrained bundled model, or to a new vocabulary."""
     stored = tables.trigger_model(connection)
-    is_new_vocabulary = own.digest != vocabulary.linker(connection).own.digest
+    is_new_vocabulary = own.digest != vocabulary.own_names(connection).digest
     if not (stored and model):
         if is_new_vocabulary:
             with schema.transaction(connection):

@@ -7,15 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, Unpack, overload
 
-from biosift.events.relations.finding import Wanted
-from biosift.events.relations.query import OneOrMore, RelationQuery
 from biosift.files.decoding import is_valid, repaired
 from biosift.files.scratch import scratch_folder
 from biosift.formats.relation_groups import RelationGroup, grouped
 from biosift.formats.relation_rows import RelationRow
 from biosift.library import indexing
 from biosift.library.indexing import Advance, Changes
-from biosift.library.retrieval import relations
 from biosift.library.retrieval.papers import Papers
 from biosift.library.retrieval.search import Sentences, search
 from biosift.library.store import mentions, schema, tables
@@ -23,7 +20,6 @@ from biosift.library.store.annotator import Loader
 from biosift.library.store.holdings import Holdings, holdings
 from biosift.library.store.mentions import KnownName
 from biosift.library.store.vocabulary import linker
-from biosift.names.linker import Linker
 from biosift.names.own import OwnNames
 from biosift.runtime.folder import ModelName
 from biosift.runtime.hardware import Device
@@ -31,8 +27,10 @@ from biosift.text.document import Document
 
 if TYPE_CHECKING:
     from biosift.answers.question import QuestionType
+    from biosift.events.relations.finding import Wanted
     from biosift.library.asking import Asker
     from biosift.library.reply import Reply
+    from biosift.names.linker import Linker
 
 
 class Library:
@@ -121,8 +119,8 @@ class Library:
         self,
         query: str = "",
         *,
-        types: OneOrMore = None,
-        entity: OneOrMore = None,
+        types: str | Iterable[str] | None = None,
+        entity: str | Iterable[str] | None = None,
         years: str | int | None = None,
         events: bool = False,
         min_score: float = 0.0,
@@ -150,18 +148,18 @@ class Library:
 
     @overload
     def relations(
-        self, *, group: Literal[False] = ..., **wanted: Unpack[Wanted]
+        self, *, group: Literal[False] = ..., **wanted: Unpack["Wanted"]
     ) -> Iterator[RelationRow]: ...
     @overload
     def relations(
-        self, *, group: Literal[True], **wanted: Unpack[Wanted]
+        self, *, group: Literal[True], **wanted: Unpack["Wanted"]
     ) -> list[RelationGroup]: ...
     @overload
     def relations(
-        self, *, group: bool, **wanted: Unpack[Wanted]
+        self, *, group: bool, **wanted: Unpack["Wanted"]
     ) -> Iterator[RelationRow] | list[RelationGroup]: ...
     def relations(
-        self, *, group: bool = False, **wanted: Unpack[Wanted]
+        self, *, group: bool = False, **wanted: Unpack["Wanted"]
     ) -> Iterator[RelationRow] | list[RelationGroup]:
         """Yield a flat row for each relation that meets every condition.
 
@@ -169,6 +167,9 @@ class Library:
         `species`, `years`, `asserted` and `min_score`. With `group`, return a list with a row for
         each agent, effect and target, and the papers on each side.
         """
+        from biosift.events.relations.query import RelationQuery
+        from biosift.library.retrieval import relations
+
         query = RelationQuery.parse(self.linker(), **wanted)
         relations.check(self.path, query)
         if not group:
@@ -191,7 +192,7 @@ class Library:
         with schema.reading(self.path) as connection:
             return mentions.completions(connection, repaired(prefix), limit)
 
-    def linker(self) -> Linker:
+    def linker(self) -> "Linker":
         """Return what reads names as this library does: with its vocabulary, if it has one."""
         with schema.reading(self.path) as connection:
             return linker(connection)
@@ -253,5 +254,5 @@ def _own(vocabulary: str | os.PathLike[str] | None) -> OwnNames | None:
     return None if vocabulary is None else OwnNames.read(vocabulary)
 
 
-def _listed(values: OneOrMore) -> list[str]:
+def _listed(values: str | Iterable[str] | None) -> list[str]:
     return [values] if isinstance(values, str) else list(values or ())

@@ -40,6 +40,7 @@ def mixed(article, tagged):
             article("Heparin", "Heparin binds FGF2. It also induces repair.", doi="10.1000/a_b"),
             Document("my notes", "Quaranol blocks ERK.\nIt induces\napoptosis. =1 binds nothing."),
             Document("my notes", "Another file of that name. Velotinib inhibits JAK2."),
+            Document("PMID-77", "A corpus has no titles. Ibuprofen inhibits COX1."),
             Document("2", "A numbered row. Aspirin inhibits COX2."),
         )
     ]
@@ -76,7 +77,7 @@ def test_sentences_that_lost_their_mark_give_way_too(empty, mixed):
 def test_whole_papers_that_were_exported_merge_with_themselves(empty, mixed):
     empty.add(mixed)
     before = list(empty)
-    assert empty.add(before) == Changes(unchanged=5) and list(empty) == before
+    assert empty.add(before) == Changes(unchanged=6) and list(empty) == before
 
 
 def test_a_sentence_of_an_earlier_revision_adds_no_fragment(empty, article):

@@ -19,7 +19,7 @@ from biosift.library.store import mentions, schema, tables
 from biosift.library.store.holdings import Holdings, holdings
 from biosift.library.store.vocabulary import linker
 from biosift.names.query import NameQuery
-from biosift.text.annotations import Span, Trigger
+from biosift.text.annotations import Mark, Span, Trigger
 from biosift.text.citation import section_at, sections
 from biosift.text.document import Document
 from biosift.text.selection import Selection
@@ -50,7 +50,7 @@ class Sentences(Results):
 
     def matches(self, result: Document) -> list[Span]:
         """Return where a result has the words and the names that were sought, with no overlaps."""
-        marks = (*result.entities, *result.triggers)
+        marks: list[Mark] = [*result.entities, *result.triggers]
         named = ((m.start, m.end) for m in marks if any(name(m) for name in self._wanted.names))
         joined: list[Span] = []
         for start, end in sorted([*self._wanted.words.spans(result.text), *named]):

@@ -55,12 +55,11 @@ class Matcher:
 
     def holder(self, part: Document, keys: Keys) -> Stored | None:
         """Return the stored paper that an exported sentence or row came from."""
-        is_marked, pmid = is_excerpt(part), stated_pmid(part)
-        if not is_marked and (pmid or fact(part, "doi")):
-            return None
-        if is_marked:
+        if is_excerpt(part):
             for old in self.where("digest = ? AND name = ?", keys.digest, part.id):
                 return old
+        elif _is_cited(part):
+            return None
         for old in self._kin(part, keys):
             if _is_part(part, old.document):
                 return old
@@ -147,16 +146,21 @@ def _handles(id: str) -> list[str]:
     return list(dict.fromkeys((own, once, _COUNTER.sub("", once))))
 
 
+def _is_cited(document: Document) -> bool:
+    """Whether a record states its PMID or DOI beside its id, as a database's own records do."""
+    return bool(fact(document, "doi") or (fact(document, "pmid") and stated_pmid(document)))
+
+
 def _is_part(part: Document, whole: Document) -> bool:
     """Whether a record with a kindred id is only an excerpt of `whole`."""
     if is_excerpt(whole):
         return is_excerpt(part) and likeness.contains(whole.text, part.text)
     pmid, other = stated_pmid(part), stated_pmid(whole)
-    if pmid and other:
-        return pmid == other and is_excerpt(part)
+    if pmid and other and pmid != other:
+        return False
     if not is_excerpt(part):
-        return not (pmid or fact(part, "doi")) and likeness.is_fragment(part, whole)
-    if likeness.contains(whole.text, part.text.strip("…")):
+        return not _is_cited(part) and likeness.is_fragment(part, whole)
+    if (pmid and other) or likeness.contains(whole.text, part.text.strip("…")):
         return True
     # The paper may have been revised since the export.
     if fact(part, "title"):

@@ -8,6 +8,7 @@ from sqlite3 import Connection
 
 from biosift.names import spelling
 from biosift.names.query import NameQuery
+from biosift.text.annotations import Mark
 from biosift.text.document import Document
 
 AMONG = "(SELECT value FROM json_each(?))"  # takes a JSON list, however long
@@ -34,7 +35,8 @@ def insert(
     known: dict[tuple[str, ...], int] = {}
     named: dict[str, int] = {}
     scores: dict[tuple[int, int], float] = {}
-    for mark in (*document.entities, *processes):
+    marks: list[Mark] = [*document.entities, *processes]
+    for mark in marks:
         described = mark.text, mark.identifier or "", mark.name or "", mark.type
         if described not in known:
             known[described] = _number_of(connection, *described)

@@ -12,7 +12,7 @@ from sqlite3 import Connection
 from biosift.library.store import schema, tables
 from biosift.library.store.annotator import Annotator, Loader, depth_of
 from biosift.library.store.tables import Depth, StoredModel
-from biosift.library.store.vocabulary import keep, linker
+from biosift.library.store.vocabulary import keep, own_names
 from biosift.names.own import OwnNames
 from biosift.text.document import Document
 
@@ -45,7 +45,7 @@ def outdated(connection: Connection, aim: Aim, *, at_least: Depth = Depth.TEXT) 
             at_least,
             not stored or stored.identity != aim.model.identity,
             depth_of(aim.model),
-            bool(own or linker(connection).own),  # else a job's own names may stay
+            bool(own or own_names(connection)),  # else a job's own names may stay
             Depth.EVENTS,
             own,
         ),
@@ -63,7 +63,7 @@ def reannotate(
     """Annotate these documents, and make `aim` the library's. A stopped run is continued."""
     stored = tables.trigger_model(connection)
     is_change = stored is not None and (
-        stored.identity != aim.model.identity or linker(connection).own.digest != aim.own.digest
+        stored.identity != aim.model.identity or own_names(connection).digest != aim.own.digest
     )
     annotator = Annotator(aim.model, aim.own, load)
     with schema.transaction(connection):

@@ -8,7 +8,6 @@ import json
 import zlib
 from sqlite3 import Connection
 
-from biosift.events.relations.rows import rows
 from biosift.formats.relation_rows import RelationRow
 from biosift.library.store import vocabulary
 from biosift.text.document import Document
@@ -16,6 +15,8 @@ from biosift.text.document import Document
 
 def save(connection: Connection, number: int, document: Document) -> None:
     if document.relations:
+        from biosift.events.relations.rows import rows  # it would slow the start of every search
+
         table = [RelationRow._fields, *rows(document, vocabulary.linker(connection))]
         packed = zlib.compress(json.dumps(table).encode(), 1)
         connection.execute("REPLACE INTO relation_rows VALUES (?, ?)", (number, packed))

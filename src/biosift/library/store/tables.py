@@ -102,7 +102,18 @@ def unpacked(
         record["meta"].get("model", {}).pop("events", None)
         if not entities:
             record["entities"] = [e for e in record.get("entities", ()) if "score" not in e]
-    document = from_record(record)
+    if any(record.get(layer) for layer in ("events", "relations", "links")):
+        document = from_record(record)
+    else:  # our own marks need none of the checks that make up most of a search's time
+        document = Document(
+            id,
+            text,
+            meta=record["meta"],
+            sentences=tuple(map(tuple, record["sentences"])),
+            triggers=tuple(Trigger(**_frozen(each)) for each in record["triggers"]),
+            entities=tuple(Entity(**_frozen(each)) for each in record.get("entities", ())),
+            provenance=Provenance.from_json(record["meta"].get("model")),
+        )
     return replace(document, meta=json.loads(meta) | dict(document.meta))
 
 
@@ -186,6 +197,14 @@ def remove(connection: Connection, number: int) -> None:
     [(text,)] = connection.execute("SELECT text FROM documents WHERE number = ?", (number,))
     _index_words(connection, number, text, forget=True)
     connection.execute("DELETE FROM documents WHERE number = ?", (number,))
+
+
+def _frozen(mark: dict[str, Any]) -> dict[str, Any]:
+    if "fragments" in mark:
+        mark["fragments"] = tuple(map(tuple, mark["fragments"]))
+    if "equivalents" in mark:
+        mark["equivalents"] = tuple(mark["equivalents"])
+    return mark
 
 
 def _description(document: Document, keys: Keys) -> tuple[object, ...]:
