@@ -291,4 +291,5 @@ def test_real_exports_give_their_known_counts(read_all, shared, name, read, no_a
     result = read_all(shared / "formats" / name)
     tally = result.tally
     assert (tally.read, tally.no_abstract, tally.skipped) == (read, no_abstract, 0)
-    assert sum(len(document.entities) for document in result.documents) == entities
+    spans = (len(each.fragments) or 1 for found in result.documents for each in found.entities)
+    assert sum(spans) == entities

@@ -151,7 +151,7 @@ def test_a_curators_deletion_takes_its_relation_with_it(tmp_path, denial):
     assert again.relations == denial.relations[:1]
 
 
-@pytest.mark.parametrize("format", ["jsonl", "bioc-xml", "bioc-json"])
+@pytest.mark.parametrize("format", ["jsonl", "bioc-xml", "bioc-json", "standoff", "brat"])
 def test_an_excerpt_reads_back_as_one_under_its_papers_id(tmp_path, format):
     places = [{"start": 10, "end": 14}, {"start": 20, "end": 24}]
     found = [Document("7~2", "Yes.", meta={"pmid": "7", "excerpt": place}) for place in places]

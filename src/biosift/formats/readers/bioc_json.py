@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from biosift.errors import InputError, option
+from biosift.errors import InputError
 from biosift.files.decoding import repaired, undecodable
 from biosift.files.limits import (
     MAX_NESTING,
@@ -16,6 +16,7 @@ from biosift.files.limits import (
     TOO_LARGE,
 )
 from biosift.files.source import Skipped, Source
+from biosift.formats.parsing.article import WRONG_FORMAT
 from biosift.formats.parsing.bioc import to_document
 from biosift.formats.readers import jsonl
 from biosift.text.document import Document
@@ -67,7 +68,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
             elif stack:
                 stack[-1][0].append(value)
     if not number and not recognises(source):
-        raise InputError(f'it holds no BioC document with "passages"; leave out {option("format")}')
+        raise InputError(f'it holds no BioC document with "passages"; {WRONG_FORMAT}')
 
 
 def _is_listed(stack: list[tuple[Any, str]]) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from biosift.errors import InputError, option
+from biosift.errors import InputError
 from biosift.files.source import Skipped, Source
+from biosift.formats.parsing.article import WRONG_FORMAT
 from biosift.formats.parsing.bioc import to_document
 from biosift.formats.parsing.xml_records import Element, records, root_name
 from biosift.text.document import Document
@@ -20,9 +21,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     for number, record in enumerate(records(source, ["document"]), 1):
         yield record if isinstance(record, Skipped) else to_document(_node(record), number, source)
     if not number and not recognises(source):
-        raise InputError(
-            f"it holds no BioC <document>; leave out {option('format')}, or check the file"
-        )
+        raise InputError(f"it holds no BioC <document>; {WRONG_FORMAT}")
 
 
 def _node(element: Element) -> dict[str, Any]:

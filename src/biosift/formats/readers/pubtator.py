@@ -4,10 +4,10 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from biosift.errors import BiosiftWarning, InputError, option
+from biosift.errors import BiosiftWarning, InputError
 from biosift.files.limits import MAX_OVERRUN, MAX_RECORD, TOO_LONG, grown
 from biosift.files.source import Skipped, Source
-from biosift.formats.parsing.article import CUT_SHORT, Article, Section
+from biosift.formats.parsing.article import CUT_SHORT, WRONG_FORMAT, Article, Section
 from biosift.formats.parsing.bioc import guessed_pmid
 from biosift.text.document import Document, Entity
 
@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         elif line.strip() and passages and size <= MAX_RECORD:
             annotations.append((number, line))
     if not passages:
-        raise InputError(f"it has no line such as '123|t|Title'; leave out {option('format')}")
+        raise InputError(f"it has no line such as '123|t|Title'; {WRONG_FORMAT}")
     # Nothing marks a record's end. A last line with no line end and no full stop was likely cut.
     is_unfinished = "a" not in passages or (passage and not _FINISHED.search(line[-5:]))
     if has_abstracts and is_unfinished and not ended.endswith(("\n", "\r")):

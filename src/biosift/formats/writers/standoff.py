@@ -15,6 +15,7 @@ from biosift.formats.writers import standoff_lines as lines
 from biosift.formats.writers.event_types import colour
 from biosift.formats.writers.standoff_lines import spelled
 from biosift.text.annotations import Entity
+from biosift.text.citation import excerpt_span
 from biosift.text.document import Document
 
 
@@ -125,6 +126,8 @@ class _Schema:
 def _save_text(document: Document, folder: Path, names: FileNames) -> str:
     """Write the .txt, and return its stem."""
     stem = names.add(document.id)
+    if "excerpt" in document.meta:
+        names.excerpts[stem] = excerpt_span(document)
     # Readers drop a leading U+FEFF as a byte order mark, which would shift every offset.
     text = re.sub(r"\A\ufeff", "\u2060", document.text)
     (folder / f"{stem}.txt").write_bytes(repaired(text).encode())
