@@ -5,6 +5,7 @@
 
 DATA holds the corpora, as docs/figures.md lays them out. WORK keeps each model's predictions under
 its identity, so that nothing is predicted twice, and a page of the errors behind each figure.
+Empty it after a change to the lexicon or to the code that predicts, which no identity covers.
 `--rehearse N` takes N training documents in place of each scored set, to try this script.
 """
 
@@ -174,6 +175,9 @@ def main():
         how = "entities given" if mode == "given" else "from text"
         where = f"REHEARSAL for {scored.title}" if options.rehearse else scored.title
         report(f"{name}, {where}, {task}, {how}", result.to_json())
+        labelled = sum((each for each in result.by_type.values() if each.gold), NOTHING)
+        if labelled.predicted < result.scores.predicted:
+            print(f"    F1 without the types that the gold data lacks: {percent(labelled.f1)}")
         if task == "events":
             for pool in (name, "all models"):
                 negations[pool, how] += sum(result.scores.parts["negation"], NOTHING)

@@ -113,7 +113,7 @@ class AnnotationEvaluation(Evaluation):
             groups = {name: self.estimates[name] for name in parts}
             tables.append(score_tables.grouped("Parts", groups, ("of", "gold"), sizes))
         named = {self.layer.name if g == OVERALL else g: e for g, e in self.estimates.items()}
-        by_type = score_tables.by_type({**self.by_type}, self.scores)
+        by_type = score_tables.by_type(self.by_type, self.scores)
         return [*tables, *score_tables.paired(named, "documents"), by_type]
 
     def _parts(self) -> dict[str, Counts]:
@@ -166,11 +166,12 @@ def evaluate_annotations(
         )
     for system, each in zip(systems, scores, strict=True):
         _warn_of_mismatch(layer, system, each)
-    other = f", and paired with {systems[1].name}" if systems[1:] else ""
+    first, *others = (name_of(each, "a system's documents") for each in outputs)
+    subject = f"{first} against {name_of(gold, 'gold documents')}"
     return AnnotationEvaluation(
         estimates=draws.estimates([_samples(each) for each in scores]),
         signature=draws.signature(fields, len(systems)),
-        subject=f"{systems[0].name} against {name_of(gold, 'gold')}{other}",
+        subject=subject + "".join(f", and paired with {each}" for each in others),
         cautions=warn_of_documents(documents, systems, models),
         layer=layer,
         scores=scores[0],

@@ -30,8 +30,9 @@ class System:
     documents: Sequence[Document]
 
 
-def name_of(given: Annotated, parameter: str) -> str:
-    return printable_path(Path(given)) if isinstance(given, str | os.PathLike) else parameter
+def name_of(given: Annotated, otherwise: str) -> str:
+    """Return a path as text, and `otherwise` for documents."""
+    return printable_path(Path(given)) if isinstance(given, str | os.PathLike) else otherwise
 
 
 def read_gold(given: Annotated, encoding: str) -> list[Document]:
