@@ -123,6 +123,13 @@ def test_rows_are_scored_and_a_paper_needs_none(annotated, drugprot, saved, name
     assert counts(result.to_json()) == (1, 1, 3) and not recwarn
 
 
+def test_rows_may_be_saved_again_by_a_spreadsheet(drugprot, saved):
+    row = ROW | {"effect": "Decreases", "score": "0,9", "negated": "FALSE"}
+    path = saved("rows.csv", {name.replace("_", " ").title(): cell for name, cell in row.items()})
+    result = biosift.evaluate("relations", [drugprot], path)
+    assert (result.precision, result.calibration_error) == (1, pytest.approx(0.1))
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [

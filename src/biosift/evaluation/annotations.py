@@ -89,7 +89,7 @@ class AnnotationEvaluation(Evaluation):
 
     def to_json(self) -> dict[str, Any]:
         overall = self.estimates[OVERALL]
-        result = self._counts(self.scores) | {
+        result: dict[str, Any] = self._counts(self.scores) | {
             "documents": overall.items,
             "by_type": {name: self._counts(each) for name, each in self.by_type.items()},
             "confusions": [

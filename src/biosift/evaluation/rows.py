@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from biosift.errors import InputError
 from biosift.files import tables
@@ -34,6 +34,12 @@ class _Cells(BaseModel):
     negated: bool = False
     score: float | None = Field(None, ge=0, le=1)
 
+    @field_validator("effect", "score", mode="before")
+    @classmethod
+    def _as_typed(cls, value: object) -> object:
+        """Take capitals, and the decimal comma that some spreadsheets save."""
+        return value.lower().replace(",", ".") if isinstance(value, str) else value
+
 
 def read(path: Path) -> list[Mapping[str, Any]] | None:
     """Return the rows of a table, or of JSON Lines that holds rows. Return None for the rest."""
@@ -41,6 +47,7 @@ def read(path: Path) -> list[Mapping[str, Any]] | None:
         return None
     if path.name.lower().removesuffix(".gz").endswith(_TABLES):
         headings, *cells = [row for row in tables.rows(path) if any(row)] or [[]]
+        headings = ["_".join(heading.lower().split()) for heading in headings]
         # A spreadsheet's apostrophe keeps a cell from being taken for a formula.
         plain = ((cell.removeprefix("'") for cell in row) for row in cells)
         return [dict(zip(headings, row, strict=False)) for row in plain]
@@ -67,10 +74,10 @@ def documents(rows: Iterable[Mapping[str, Any]], name: str) -> list[Document]:
             row = _Cells.model_validate({k: v for k, v in given.items() if v not in (None, "")})
         except ValidationError as error:
             fault = error.errors()[0]
-            raise InputError(
-                f"{name}, row {number:,}, {fault['loc'][0]}: {fault['msg'].lower()}. "
-                "Give a row for each relation with all its columns, and not groups."
-            ) from None
+            cause = f"{name}, row {number:,}, {fault['loc'][0]}: {fault['msg'].lower()}."
+            if fault["type"] == "missing":
+                cause += " Give the headings and then a row for each relation, and not groups."
+            raise InputError(cause) from None
         entities, relations = papers.setdefault(row.id, ([], []))
         agent, target = f"T{2 * number - 1}", f"T{2 * number}"
         entities += (
