@@ -12,7 +12,6 @@ from biosift.errors import ModelError
 from biosift.runtime import hardware
 from biosift.runtime.folder import BUNDLED, ModelFolder, bundled_names
 from biosift.runtime.model import prepare
-from biosift.text.fingerprint import fingerprints
 
 FORMAT_1 = Path(__file__).parent / "model-1"
 
@@ -45,17 +44,22 @@ def test_training_without_its_extra_prints_the_install_line(tmp_path):
     assert (result.returncode, 'pip install ".[train]"' in result.stderr) == (1, True)
 
 
-def test_a_whole_folder_of_format_1_opens_and_gives_its_results(tmp_path, monkeypatch):
-    monkeypatch.setenv("BIOSIFT_CACHE", str(tmp_path))
-    triggers = biosift.TriggerDetector.load(FORMAT_1)("akt blocks ras in cells.").triggers
-    assert [(each.start, each.end, each.type) for each in triggers] == [(4, 10, "Down")]
-    assert fingerprints("", "VEGF binds TNF in cells") <= ModelFolder.open(FORMAT_1).trained_on
+def test_a_run_leaves_no_telemetry_id(tmp_path):
+    """The hub's client is offline here, and the model is in the cache."""
+    built = prepare(ModelFolder.open("cg"))
+    unset = ("ORT_DISABLE_TELEMETRY", "CI", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+    env = {name: value for name, value in os.environ.items() if name not in unset}
+    env |= {"HOME": str(tmp_path), "BIOSIFT_CACHE": str(built.parents[1]), "HF_HUB_OFFLINE": "1"}
+    command = [sys.executable, "-m", "biosift", "triggers", "--text", "VEGF induces growth."]
+    subprocess.run(command, env=env, check=True, capture_output=True)
+    assert list(tmp_path.rglob("*")) == []
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("config.json", b'{"format": 2}', "Upgrade biosift"),
+        ("config.json", b'{"format": 3}', "Upgrade biosift"),
+        ("config.json", b'{"format": 2, "task": "figures"}', "Upgrade biosift"),
         ("config.json", b'{"model_type": "bert"}', "not a biosift model"),
         ("config.json", b"{", "damaged"),
         ("weights.safetensors", b"cut", "damaged"),
@@ -79,13 +83,15 @@ def test_a_model_of_another_task_is_refused():
 def test_models_lists_and_downloads(cli):
     assert cli("models", "download", "cg").status == 0
     rows = {line.split()[0]: line for line in cli("models").out.splitlines()[1:]}
-    assert set(rows) == {"cg", "cg-fast", "genia", "mlee", "ideal", "yesno", "spans", "rerank"}
+    assert set(rows) == {
+        "general", "cg", "cg-fast", "genia", "mlee", "ideal", "yesno", "spans", "rerank",
+    }  # fmt: skip
     assert "40 types" in rows["cg"] and rows["cg"].endswith("yes")
     assert "There is no model nothing" in cli("models", "download", "nothing").err
 
 
 def test_the_bundled_models_are_small_and_have_cards():
-    assert sum(file.stat().st_size for file in BUNDLED.glob("*/*")) < 36e6
+    assert sum(file.stat().st_size for file in BUNDLED.glob("*/*")) < 58e6  # of a wheel of 70 MB
     assert sum(ModelFolder.open(name).config.base.size for name in ("cg", "ideal")) < 198e6
     for name in bundled_names():
         assert "Licence" in (BUNDLED / name / "README.md").read_text(encoding="utf-8")

@@ -93,3 +93,18 @@ def test_a_teachers_cross_entropy_is_the_loss_expected_over_its_paths(case):
     marginals, steps = map(torch.tensor, teacher.expectations())
     *padded, mask = by_sentence(LENGTHS, torch.tensor(np.concatenate(sentences)), marginals)
     assert crf.cross_entropy(*padded, steps, mask).item() == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_partial_loss_sums_the_paths_that_avoid_what_is_ruled_out(case):
+    sentences, transitions = case
+    crf = CRF(len(NAMES))
+    crf.transitions.data = torch.tensor(transitions)
+    ruled_out = np.tile([False, True, True, False, False], (sum(LENGTHS), 1))  # x is labelled
+    ruled_out[1] = [True, False, True, True, True]  # and this word is one
+    padded = by_sentence(LENGTHS, torch.tensor(np.concatenate(sentences)), torch.tensor(ruled_out))
+    expected = []
+    for each, out in zip(sentences, np.split(ruled_out, np.cumsum(LENGTHS)[:-1]), strict=True):
+        odds = {path: math.exp(score) for path, score in paths(each, transitions).items()}
+        agreeing = (odds[path] for path in odds if not out[range(len(path)), path].any())
+        expected.append(math.log(sum(odds.values()) / sum(agreeing)))
+    assert crf.partial(*padded).tolist() == pytest.approx(expected, rel=1e-4, abs=1e-4)
