@@ -113,7 +113,7 @@ def test_what_a_corpus_does_not_label_is_no_negative_example(changes, data, dise
     task = task_for([data[1], diseases], changes, dropout=0.0)
     example = task.examples(Random(0))[-1]
     task.loss(collate(example.windows, torch.device("cpu")), [example]).backward()
-    assert not task.network.ffnn1.bias.grad.any()  # "induces" is not held against the triggers
+    assert task.network.ffnn1.bias.grad is None  # "induces" is not held against the triggers
     gene = 2 * task.network.schema.entity_types.index("Gene") + 1
     assert task._possible(example.target, 1)[0].tolist() == [
         n in (0, gene, gene + 1) for n in range(5)

@@ -176,5 +176,5 @@ def _fit_events(attempts: Sequence[_Attempt]) -> Settings:
         # Marking as many events as are so in truth makes precision and recall equal.
         if (count := sum(getattr(gold, flag) for _, gold in found)) >= _FEWEST_MODIFIED:
             chances = sorted(getattr(verdict, flag) for verdict, _ in found)
-            settings[flag] = round(min(max(chances[-count], 0.25), 0.5), 3)
+            settings[flag] = round(min(max(chances[-count], 0.15), 0.5), 3)
     return settings

@@ -31,7 +31,7 @@ from biosift.training.tasks.task import Example, Fit, Task
 from biosift.training.tasks.triggers import by_sentence, make_packer, ordered_labels, word_states
 
 _SPURIOUS = 0.1  # the chance from which an unlabelled word is tried as a trigger
-_MODIFIER_WEIGHT = 2.0
+_MODIFIER_WEIGHT = 3.0
 
 
 class EventTask(Task[Annotated, Gold]):
@@ -78,6 +78,7 @@ class EventTask(Task[Annotated, Gold]):
         }
         warn_of_lost(maker.tag_writer.lost, counts.total(), "triggers")
         warn_of_lost(maker.lost, sum(len(each.events) for each in documents), "events")
+        self._states: dict[int, Tensor] = {}  # by example, under a frozen encoder
         self._open_tags = cache(self._find_open_tags)
 
     @staticmethod
@@ -97,9 +98,7 @@ class EventTask(Task[Annotated, Gold]):
 
     def loss(self, batch: Batch, examples: Sequence[Example[Gold]]) -> Tensor:
         golds = [example.target for example in examples]
-        states, (emissions, entity_emissions, words) = word_states(
-            self.network, self.recipe, self.vocabulary, batch, [gold.positions for gold in golds]
-        )
+        states, (emissions, entity_emissions, words) = self._forward(batch, examples)
         possible = torch.from_numpy(np.concatenate([self._possible(gold, 0) for gold in golds]))
         named = torch.from_numpy(np.concatenate([self._possible(gold, 1) for gold in golds]))
         possible, named = possible.to(words.device), named.to(words.device)
@@ -111,6 +110,21 @@ class EventTask(Task[Annotated, Gold]):
         wrong = (emissions.detach().softmax(1) * ~possible)[:, 1::2].cpu().numpy()
         loss = loss + self.recipe.argument_weight * self._event_loss(words, wrong, golds)
         return loss / len(words)
+
+    def _forward(
+        self, batch: Batch, examples: Sequence[Example[Gold]]
+    ) -> tuple[Tensor, list[Tensor]]:
+        """A wholly frozen encoder reads each window once, so later epochs cost only the heads."""
+        network, positions = self.network, [each.target.positions for each in examples]
+        if self.recipe.label_prefix or any(p.requires_grad for p in network.encoder.parameters()):
+            return word_states(network, self.recipe, self.vocabulary, batch, positions)
+        if new := [n for n, each in enumerate(examples) if id(each) not in self._states]:
+            network.encoder.eval()
+            read = network.encode(batch.ids[new], batch.types[new], batch.mask[new])
+            for n, own in zip(new, read, strict=True):
+                self._states[id(examples[n])] = own[positions[n]].half()
+        states = torch.cat([self._states[id(each)] for each in examples]).float()
+        return states, [each[0] for each in network.results(states[None])]
 
     def _find_open_tags(self, coverage: Coverage) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """The trigger tags and the entity tags that a corpus's unlabelled word may really have."""
