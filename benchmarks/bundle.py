@@ -2,7 +2,7 @@
 
     python benchmarks/bundle.py DATA [STEP...]
 
-DATA holds events/{ge09,cg,mlee} and bioasq (docs/figures.md). A step is a `biosift train` command
+DATA holds the corpora that docs/figures.md lists. A step is a `biosift train` command
 that writes runs/STEP. A finished step is not repeated, and an interrupted one continues. A step
 with a bundled model's name ends by replacing that model, but for its card.
 """
@@ -10,50 +10,77 @@ with a bundled model's name ends by replacing that model, but for its card.
 import argparse
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from bundle_data import choose_snippets, slice_cg
+from bundle_data import choose_snippets, slice_cg, slice_for_general
 
 from biosift.runtime.folder import BUNDLED, ModelFolder, is_model
+from biosift.training.recipe import load_recipe, to_toml
 from biosift.training.thin import write_thin
 
 RUNS = Path("runs")
 _SCORED = "--exclude MLEE/test --exclude MLEE/devel --exclude CG/devel"
 _UNSEEN = "--exclude BIOASQ:9 --exclude BIOASQ:10"
 _CG_DEV = f"triggers CG/train --dev runs/cg-slice --exclude runs/cg-slice {_SCORED}"
-_MLEE_DEV = "triggers MLEE/train --dev MLEE/devel --exclude MLEE/test --exclude MLEE/devel"
 _NOISY = "--set word_dropout=0.06"
 # The label prefix takes a quarter of the time, and the ablation finds no gain from it.
 _LEAN = f"{_NOISY} --set label_prefix=false --set window=128 --set batch_tokens=480"
 _TAUGHT = f"{_LEAN} --unlabelled runs/snippets.jsonl"
 _BY_CG = f"{_TAUGHT} --teacher runs/cg-small --teacher runs/cg-large"
-_BY_MLEE = (
-    f"{_TAUGHT} --teacher runs/mlee-alone --teacher runs/mlee-small --teacher runs/mlee-large"
-)
 _ON_8B = f"--dev BIOASQ:8 --exclude BIOASQ:8 {_UNSEEN}"
 _FINAL = "--seed 1 --set head_learning_rate=1e-3"
+_GENIA = f"GE09/train --dev-fraction 0.06 --exclude GE09/devel {_SCORED}"
+_HELD = (
+    "--exclude runs/slices/scored/pc runs/slices/dev/pc runs/slices/dev/drugprot "
+    "runs/slices/dev/chemprot runs/slices/dev/biored.pubtator GE09/devel GE11/devel "
+    f"DRUGPROT/devel BIORED/devel BC5CDR/devel NCBI-DISEASE/devel {_SCORED}"
+)
+_GENERAL = (
+    "events CG/train PC/train EPI/train GE09/train CHEMPROT/train DRUGPROT/train BIORED/train "
+    "BC5CDR/train NCBI-DISEASE/train NLM-GENE/train --recipe general "
+    f"--dev runs/slices/dev/pc runs/slices/dev/biored.pubtator {_HELD}"
+)
+# Under a frozen encoder an epoch costs a fraction, and the heads need more of them than it does.
+_HEADS = "--set frozen_layers=6 --set batch_tokens=1024 --set head_learning_rate=3e-3"
+_GENTLE = "--set frozen_layers=2 --set warmup=0.05 --set head_learning_rate=1e-3"
+
+
+def _shares(*shares: float) -> str:
+    """Change how much of each of `general`'s corpora an epoch takes, in its recipe's order."""
+    corpora = load_recipe("events", "general").values()["corpora"]
+    for use, share in zip(corpora.values(), shares, strict=True):
+        use["share"] = share
+    return f"--set corpora={to_toml(corpora).replace(' ', '')}"
+
+
 # A step whose name ends in -dev chooses thresholds on held-out data. The next carries them over.
 STEPS = {
-    "genia": f"triggers GE09/train --dev-fraction 0.06 --exclude GE09/devel {_SCORED} --epochs 3",
-    "cg-small": f"{_CG_DEV} {_NOISY} --encoder genia --epochs 12 --set learning_rate=2.5e-4",
+    "genia-triggers": f"triggers {_GENIA} --epochs 3",
+    "cg-small": f"{_CG_DEV} {_NOISY} --encoder runs/genia-triggers --epochs 12 "
+    "--set learning_rate=2.5e-4",
     "cg-large": f"{_CG_DEV} {_LEAN} --encoder sentence-transformers/all-MiniLM-L12-v2 --epochs 8 "
     "--set learning_rate=2e-4 --set averaging=0.995",
     "cg-dev": f"{_CG_DEV} {_BY_CG} --encoder runs/cg-small --epochs 4 --set unlabelled=3 "
     "--set learning_rate=1.5e-4 --set head_learning_rate=1e-3",
-    "cg": f"triggers CG/train {_SCORED} {_BY_CG} {_FINAL} --encoder runs/cg-dev --epochs 2 "
-    "--settings-from runs/cg-dev --set unlabelled=0.5 --set learning_rate=8e-5",
+    "cg-triggers": f"triggers CG/train {_SCORED} {_BY_CG} {_FINAL} --encoder runs/cg-dev "
+    "--epochs 2 --settings-from runs/cg-dev --set unlabelled=0.5 --set learning_rate=8e-5",
     "cg-fast": f"{_CG_DEV} {_TAUGHT} --teacher runs/cg-dev --encoder runs/cg-dev --epochs 3 "
     "--set layers=3 --set learning_rate=3e-4",
-    "mlee-alone": "triggers MLEE/train",
-    "mlee-small": f"{_MLEE_DEV} {_LEAN} --encoder runs/cg-dev --epochs 4 "
-    "--set learning_rate=1.5e-4",
-    "mlee-large": f"{_MLEE_DEV} {_LEAN} --encoder runs/cg-large --epochs 4 "
-    "--set learning_rate=1e-4",
-    "mlee-dev": f"{_MLEE_DEV} {_BY_MLEE} --encoder runs/mlee-small --epochs 2 "
-    "--set unlabelled=3 --set learning_rate=1e-4 --set head_learning_rate=1e-3",
-    "mlee": f"triggers MLEE/train MLEE/devel --exclude MLEE/test {_BY_MLEE} {_FINAL} --epochs 2 "
-    "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set unlabelled=0.5 "
-    "--set learning_rate=8e-5",
+    "general-heads": f"{_GENERAL} {_HEADS} --encoder runs/cg-triggers --epochs 3 "
+    + _shares(1, 1, 0.3, 0.4, 0.3, 0.6, 0.1, 0.04, 0.02, 0.04),
+    "general-dev": f"{_GENERAL} --encoder runs/general-heads --epochs 3 --seed 1",
+    "general": f"{_GENERAL} {_GENTLE} --encoder runs/general-dev --epochs 3 --seed 2 "
+    "--set learning_rate=1.6e-4 " + _shares(1, 1, 0.2, 0.2, 0.5, 1, 0.3, 0.12, 0.05, 0.1),
+    "cg": f"events CG/train {_SCORED} {_GENTLE} --encoder runs/general --epochs 3 "
+    "--settings-from runs/general --set learning_rate=1e-4",
+    "mlee-dev": "events MLEE/train --dev MLEE/devel --exclude MLEE/test MLEE/devel "
+    f"{_GENTLE} --encoder runs/general --epochs 3",
+    "mlee": f"events MLEE/train MLEE/devel --exclude MLEE/test {_GENTLE} --seed 1 --epochs 2 "
+    "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set learning_rate=1e-4",
+    "genia-heads": f"events {_GENIA} {_HEADS} --encoder runs/genia-triggers --epochs 4",
+    "genia": f"events {_GENIA} {_GENTLE} --encoder runs/genia-heads --epochs 2 --seed 1 "
+    "--set learning_rate=2e-4 --set word_dropout=0.03",
     "ideal-dev": f"ideal BIOASQ:3-7 {_ON_8B}",
     "yesno-dev": f"yesno BIOASQ:1-7 {_ON_8B}",
     "spans-first": f"spans BIOASQ:1-7 {_ON_8B}",
@@ -67,8 +94,8 @@ STEPS = {
     "rerank": "ideal BIOASQ:1 --recipe rerank",
 }
 _MEGABYTES = {
-    "genia": 4.5, "cg": 5.2, "cg-fast": 2.4, "mlee": 6.3, "ideal": 2, "yesno": 5, "spans": 7,
-    "rerank": 0,
+    "general": 7.5, "genia": 5, "cg": 7, "cg-fast": 2.4, "mlee": 7, "ideal": 2, "yesno": 5,
+    "spans": 7, "rerank": 0,
 }  # fmt: skip
 
 
@@ -82,11 +109,21 @@ def expand(step: str, data: Path) -> list[str]:
             files = [f for year in years for f in sorted(data.glob(f"bioasq/{year}B*_golden.json"))]
             option = [arguments.pop()] if arguments[-1].startswith("--") else []
             arguments += (each for file in files for each in (*option, str(file)))
-        elif corpus in ("MLEE", "CG", "GE09"):
-            arguments.append(str(data / "events" / corpus.lower() / part))
+        elif corpus.isupper() and part:
+            [path] = data.glob(f"*/{corpus.lower()}/{part}*")
+            arguments.append(str(path))
         else:
             arguments.append(word)
     return arguments
+
+
+def _shipped(step: str) -> ModelFolder:
+    """`cg` takes its triggers' settings from the one slice of CG that a model had not seen."""
+    folder = ModelFolder.open(RUNS / step)
+    if step != "cg":
+        return folder
+    settings = folder.config.settings | ModelFolder.open(RUNS / "cg-triggers").config.settings
+    return replace(folder, config=replace(folder.config, settings=settings))
 
 
 def main() -> None:
@@ -95,6 +132,7 @@ def main() -> None:
     parser.add_argument("steps", nargs="*", default=list(STEPS), help=", ".join(STEPS))
     options = parser.parse_args()
     slice_cg(options.data, RUNS / "cg-slice")
+    slice_for_general(options.data, RUNS / "slices")
     if not (snippets := RUNS / "snippets.jsonl").exists():
         choose_snippets(options.data, snippets)
     for step in options.steps:
@@ -102,7 +140,7 @@ def main() -> None:
             command = [sys.executable, "-m", "biosift", "train", *expand(step, options.data)]
             subprocess.run([*command, "--threads", "1", "-o", str(RUNS / step)], check=True)
         if step in _MEGABYTES:
-            kept = write_thin(ModelFolder.open(RUNS / step), BUNDLED / step, _MEGABYTES[step])
+            kept = write_thin(_shipped(step), BUNDLED / step, _MEGABYTES[step])
             print(f"{step} keeps {kept:.0%} of its squared change from the base.")
 
 

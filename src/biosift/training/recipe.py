@@ -59,12 +59,13 @@ class Recipe(_Table):
         return self.model_dump(mode="json", exclude={"search"})
 
     def to_toml(self) -> str:
-        return "".join(f"{key} = {_toml(value)}\n" for key, value in self.values().items())
+        return "".join(f"{key} = {to_toml(value)}\n" for key, value in self.values().items())
 
 
-def _toml(value: Any) -> str:
+def to_toml(value: Any) -> str:
+    """Spell a value on one line."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(value[key])}" for key in value) + "}"
+        return "{" + ", ".join(f"{to_toml(key)} = {to_toml(value[key])}" for key in value) + "}"
     return json.dumps(value, ensure_ascii=False)  # JSON's other values are valid TOML
 
 
