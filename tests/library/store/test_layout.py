@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from biosift import BiosiftError, Document, Library
+from biosift import BiosiftError, BiosiftWarning, Document, Library
 
 # biosift 0.1.0 made this library, with its `cg`, and these results of `search`. Never remake them.
 RELEASED = Path(__file__).with_name("version-1-cg.db.gz")
@@ -115,3 +115,12 @@ def test_a_kill_at_any_point_of_the_migration_leaves_one_version_or_the_other(ol
         assert library.remove("note") == 1 and version(library) == 2
         assert list(library) == papers[:2] and library.names("suni")
     assert versions.count(1) > 15 and 2 in versions
+
+
+def test_it_gains_relations_when_its_bundled_model_has_become_a_whole_event_model(old):
+    with closing(sqlite3.connect(old.path)) as raw, raw:
+        raw.execute("UPDATE model SET name = 'general', location = 'general'")
+    with pytest.warns(BiosiftWarning, match="its 2 documents are detected again"):
+        old.add([Document("new", "TNF induces apoptosis.")])
+    whole = [bool(paper.provenance and paper.provenance.events) for paper in old]
+    assert whole == [True, True, False, True] and old.summary().has_relations
