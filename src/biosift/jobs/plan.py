@@ -8,8 +8,6 @@ from typing import Any, Self
 
 from biosift.errors import InputError, ModelError, option
 from biosift.events.extractor import Extractor
-from biosift.names.linker import Linker
-from biosift.names.own import OwnNames
 from biosift.runtime.folder import BUNDLED, ModelFolder
 from biosift.runtime.hardware import Device
 from biosift.text.document import Document
@@ -35,6 +33,8 @@ class Plan:
     def of(cls, folder: ModelFolder, *, vocabulary: str | None = None, **options: Any) -> Self:
         model = folder.name if folder.path.parent == BUNDLED else str(folder.path.resolve())
         if vocabulary is not None:
+            from biosift.names.own import OwnNames
+
             options["vocabulary_digest"] = OwnNames.read(vocabulary).digest
             options["vocabulary"] = str(Path(vocabulary).expanduser().resolve())
         return cls(model, folder.name, folder.identity, **options)
@@ -99,6 +99,8 @@ class Pipeline:
             )
         self._selection = plan.selection
         if names := plan.selection.entities:
+            from biosift.names.linker import Linker
+
             queries = list(map(Linker.load(plan.vocabulary).query, names))
             self._selection = plan.selection.naming(names, lambda m: any(q(m) for q in queries))
 

@@ -5,9 +5,9 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from typing import Any
 
-import biosift
 from biosift.errors import BiosiftWarning, InputError
 from biosift.files.source import printable_path
 from biosift.formats.readers import Tally, read
@@ -79,7 +79,7 @@ def _write(item: Item, pipeline: Pipeline, messages: list[str]) -> None:
         partial.write(_documents(item, tally, **options), pipeline, resume=False)
     counts = {name: getattr(tally, name) for name in COUNTS}
     manifest = {
-        "biosift": biosift.__version__,
+        "biosift": version("biosift"),
         "input": {"path": printable_path(item.input.resolve()), **read_from},
         "output": {"file": item.output.name, **checksum([item.output])},
         **pipeline.plan.to_json(),
