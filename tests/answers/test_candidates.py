@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from biosift.answers.answer import ExactAnswer
 from biosift.answers.models import ideal, spans, yesno
-from biosift.answers.models.mentions import Mention, find_mentions
+from biosift.answers.models.mentions import AnswerSpan, find_mentions
 from biosift.answers.models.passages import Pair, chunks, sentences
 from biosift.answers.question import Question, Snippet
 from biosift.runtime.vocabulary import Pieces, Window
@@ -47,7 +47,7 @@ def test_a_passage_is_a_slice_of_its_snippet(texts):
 
 def summary(texts, scores, length, **settings):
     asked = question(*texts)
-    candidates = ideal.Candidates(asked, sentences(asked), np.array(scores))
+    candidates = ideal.ScoredSentences(asked, sentences(asked), np.array(scores))
     return candidates.answer(ideal.UNFITTED | settings, length)
 
 
@@ -77,7 +77,7 @@ def test_a_sentence_gains_from_holding_a_confident_exact_answer(confidence, best
     texts = ["It blocks COX10.", "It blocks COX-1."]
     asked = question(*texts, type="factoid")
     exact = [ExactAnswer("cox1", confidence)]
-    candidates = ideal.Candidates(asked, sentences(asked), np.array([0.4, 0.3]), exact)
+    candidates = ideal.ScoredSentences(asked, sentences(asked), np.array([0.4, 0.3]), exact)
     settings = {"ranking": {"score": 5.0, "holds factoid": 1.0}}
     assert candidates.answer(settings, 1).text == texts[best]
 
@@ -86,7 +86,7 @@ def test_a_sentence_gains_from_holding_a_confident_exact_answer(confidence, best
 @pytest.mark.parametrize(("ordered", "best"), [(True, "It grew."), (False, "It shrank.")])
 def test_an_early_sentence_gains_only_if_the_order_means_something(feature, ordered, best):
     asked = replace(question("It grew.", "It shrank."), ordered=ordered)
-    candidates = ideal.Candidates(asked, sentences(asked), np.array([0.3, 0.4]))
+    candidates = ideal.ScoredSentences(asked, sentences(asked), np.array([0.3, 0.4]))
     assert candidates.answer({"ranking": {"score": 5.0} | feature}, 1).text == best
 
 
@@ -128,10 +128,10 @@ def test_an_unbalanced_bracket_or_half_a_word_is_no_answer():
 def pooled(type, body, text, weights):
     asked = question(text, text + " Again.", type=type, body=body)
     found = [
-        Mention(n % 2, (at := text.index(name), at + len(name)), weight, 0.0, 0.0, 0.0)
+        AnswerSpan(n % 2, (at := text.index(name), at + len(name)), weight, 0.0, 0.0, 0.0)
         for n, (name, weight) in enumerate(weights)
     ]
-    answer = spans.Pool(asked, chunks(asked), found).answer(spans.UNFITTED)
+    answer = spans.MentionPool(asked, chunks(asked), found).answer(spans.UNFITTED)
     return [each.text for each in answer]
 
 

@@ -31,7 +31,9 @@ def as_described(reply, model):
 
 
 def test_triggers_gives_the_record_of_the_command_line(server, cli):
-    record = as_described(server.http.post("api/triggers", json={"text": TEXT}), replies.Record)
+    record = as_described(
+        server.http.post("api/triggers", json={"text": TEXT}), replies.RecordReply
+    )
     assert record == json.loads(cli("triggers", "--text", TEXT).out)
     assert (7, 14, "Positive_regulation") in [
         (t["start"], t["end"], t["type"]) for t in record["triggers"]
@@ -39,7 +41,9 @@ def test_triggers_gives_the_record_of_the_command_line(server, cli):
 
 
 def test_ask_gives_the_reply_of_the_command_line(server, cli, library_file):
-    reply = as_described(server.http.post("api/ask", json={"question": QUESTION}), replies.Answer)
+    reply = as_described(
+        server.http.post("api/ask", json={"question": QUESTION}), replies.AnswerReply
+    )
     assert reply == json.loads(cli("ask", QUESTION, "--library", library_file, "--json").out)
     assert reply["type"] == "yesno"
     assert (reply["evidence"][0]["document"], reply["evidence"][0]["retracted"]) == (
@@ -117,7 +121,7 @@ def test_files_keep_their_names_and_leave_nothing_behind(server, until):
         ("../../paper.txt", "Another paper."),
         ("C:\\Users\\me\\β*.txt.gz", gzip.compress(b"A third.")),
     )
-    records = [each["record"] for each in as_described(reply, replies.Papers)["documents"]]
+    records = [each["record"] for each in as_described(reply, replies.PapersReply)["documents"]]
     assert [(r["id"], r["text"], r["meta"]["source"]) for r in records] == [
         ("paper", "VEGF induces growth.", "(uploaded)/paper.txt"),
         ("paper", "Another paper.", "(uploaded)/paper.txt"),
@@ -151,7 +155,7 @@ def test_a_small_gzip_of_too_much_gets_413(server, records):
 
 def test_search_takes_operators_as_text_and_comes_in_pages(server):
     def found(**query):
-        reply = as_described(server.http.get("api/search", params=query), replies.Sentences)
+        reply = as_described(server.http.get("api/search", params=query), replies.SentencesReply)
         return [each["text"] for each in reply["sentences"]], reply["more"]
 
     sentence = "IL-2 (p<0.05) inhibits NF-κB or its partners."

@@ -6,10 +6,10 @@ from threading import Lock
 from typing import Self
 
 from biosift.answers.answer import Answer, ExactAnswer
-from biosift.answers.models.ideal import Candidates, Length
+from biosift.answers.models.ideal import Length, ScoredSentences
 from biosift.answers.models.network import Network
 from biosift.answers.models.question_type import TYPES, detect_type
-from biosift.answers.models.spans import Pool
+from biosift.answers.models.spans import MentionPool
 from biosift.answers.models.yesno import Votes
 from biosift.answers.question import Question, QuestionType, Snippet
 from biosift.errors import InputError, ModelError
@@ -86,7 +86,7 @@ class Answerer:
         if not asked.snippets:
             return Answer(question, asked.type, (), "", 0.0)
         exact, network = self._exact(asked), self._network("ideal")
-        summary = Candidates.collect(network, asked, exact).answer(network.settings, sentences)
+        summary = ScoredSentences.collect(network, asked, exact).answer(network.settings, sentences)
         confidence = summary.confidence
         if asked.type != "summary":
             counted = exact if asked.type == "list" else exact[:1]
@@ -97,7 +97,7 @@ class Answerer:
         if question.type == "summary":
             return ()
         network = self._network(question.type)
-        collect = Votes.collect if question.type == "yesno" else Pool.collect
+        collect = Votes.collect if question.type == "yesno" else MentionPool.collect
         return collect(network, question).answer(network.settings)
 
     def _network(self, role: str) -> Network:

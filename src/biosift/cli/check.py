@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from biosift.cli.console import note, printable
+from biosift.cli.console import note
 from biosift.cli.options import AsJson
 from biosift.files.decoding import DEFAULT_ENCODING
+from biosift.text.spans import printable
 
 _IDS_SHOWN = 3
 

@@ -14,6 +14,7 @@ import biosift
 from biosift.cli.console import fail, reporting
 from biosift.cli.options import ListOptionsCommand, with_groups
 from biosift.errors import BiosiftError
+from biosift.files.decoding import ESCAPE_INVALID
 
 # Each names a module of this package whose `command` is a function or a Typer group.
 COMMANDS = (
@@ -55,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+            stream.reconfigure(encoding="utf-8", errors=ESCAPE_INVALID, newline="\n")
     # SIGTERM unwinds like Ctrl-C, so that unfinished files are closed or removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     asked = [name for name in arguments[:1] if name in COMMANDS]  # importing one starts sooner

@@ -8,8 +8,9 @@ import typer
 
 from biosift.cli.console import note
 from biosift.cli.options import as_usage_error, panel
+from biosift.files.decoding import DEFAULT_ENCODING
 from biosift.formats.readers import FORMATS, Tally
-from biosift.jobs.inputs import DEFAULT_ENCODING, Inputs
+from biosift.jobs.inputs import Inputs
 
 SKIPPED_STATUS = 3
 

@@ -14,7 +14,7 @@ from biosift.evaluation.layers import Layer, Shown
 from biosift.evaluation.matches import NOTHING, Comparison, Counts, Scored, Scores, sample
 from biosift.evaluation.reading import Annotated, System, name_of, read_gold, read_system
 from biosift.evaluation.result import Draws, Evaluation
-from biosift.evaluation.score_tables import Table
+from biosift.evaluation.score_tables import ScoreTable
 from biosift.evaluation.trained_on import warn_of_documents
 from biosift.evaluation.trigger_scores import MLEE_19
 from biosift.runtime.folder import ModelName
@@ -105,7 +105,7 @@ class AnnotationEvaluation(Evaluation):
             result[name] |= _uncertainty(self.estimates[name])
         return result | _uncertainty(overall) | {"signature": self.signature}
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ScoreTable]:
         figures = {"calibration_error": self.calibration_error, **self.scores.figures}
         tables = [score_tables.overall(self.estimates[OVERALL], figures)]
         if parts := self._parts():

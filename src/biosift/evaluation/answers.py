@@ -13,7 +13,7 @@ from biosift.errors import BiosiftWarning, InputError
 from biosift.evaluation import score_tables
 from biosift.evaluation.answer_scores import AnswerScores, score_answers
 from biosift.evaluation.result import Draws, Evaluation
-from biosift.evaluation.score_tables import Table
+from biosift.evaluation.score_tables import ScoreTable
 from biosift.evaluation.trained_on import warn_of_questions
 from biosift.runtime.folder import ModelName
 from biosift.statistics.estimate import digest
@@ -38,7 +38,7 @@ class AnswerEvaluation(Evaluation):
             result["paired"] = paired
         return result | {"signature": self.signature}
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ScoreTable]:
         sizes = {group: each.items for group, each in self.estimates.items()}
         scores = score_tables.grouped("Scores", self.estimates, ("answers", "questions"), sizes)
         return [scores, *score_tables.paired(self.estimates, "questions")]

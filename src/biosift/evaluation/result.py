@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from biosift.evaluation.score_tables import Table, as_text
+from biosift.evaluation.score_tables import ScoreTable, as_text
 from biosift.statistics.bootstrap import Sample
 from biosift.statistics.estimate import Estimate, estimate, signature
 
@@ -47,7 +47,7 @@ class Evaluation(ABC):
         """Return every figure as plain JSON values."""
 
     @abstractmethod
-    def tables(self) -> list[Table]: ...
+    def tables(self) -> list[ScoreTable]: ...
 
     def __str__(self) -> str:
         return as_text(self.tables(), self.signature)

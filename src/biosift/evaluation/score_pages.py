@@ -15,7 +15,7 @@ from biosift.evaluation.annotations import AnnotationEvaluation
 from biosift.evaluation.answer_cards import card, filter_counts
 from biosift.evaluation.answers import AnswerEvaluation
 from biosift.evaluation.matches import Comparison
-from biosift.evaluation.score_tables import Table
+from biosift.evaluation.score_tables import ScoreTable
 from biosift.files.atomic import atomic_file
 from biosift.formats.writers.report import asset, templates
 from biosift.text.spans import cut, groups, sentences_of
@@ -73,12 +73,12 @@ def write_page(path: Path, result: AnnotationEvaluation | AnswerEvaluation) -> N
         file.writelines(environment.get_template(template).generate(values))
 
 
-def _confusions(result: AnnotationEvaluation) -> Table:
+def _confusions(result: AnnotationEvaluation) -> ScoreTable:
     rows = []
     for types, examples in result.confusions.items():
         commonest = Counter(words for _, _, words in examples).most_common(_EXAMPLES)
         rows.append((*types, ", ".join(dict(commonest)), f"{len(examples):,}"))
-    return Table("Confusions between types", ("gold", "predicted", "words", "count"), rows, 3)
+    return ScoreTable("Confusions between types", ("gold", "predicted", "words", "count"), rows, 3)
 
 
 def _verdicts(

@@ -38,7 +38,7 @@ Row = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ScoreTable:
     """The first `labels` columns hold words, and the others numbers."""
 
     title: str
@@ -47,14 +47,14 @@ class Table:
     labels: int = 1
 
 
-def overall(estimate: Estimate, figures: Mapping[str, float | None]) -> Table:
+def overall(estimate: Estimate, figures: Mapping[str, float | None]) -> ScoreTable:
     """Tabulate the main measures, and those further `figures` that could be computed."""
     further = [(_MEASURES[name], f"{n:.4f}", "") for name, n in figures.items() if n is not None]
     title = f"Overall (documents: {estimate.items:,})"
-    return Table(title, ("measure", "score", _INTERVAL), [*_figures(estimate), *further])
+    return ScoreTable(title, ("measure", "score", _INTERVAL), [*_figures(estimate), *further])
 
 
-def by_type(types: Mapping[str, Counts], total: Counts) -> Table:
+def by_type(types: Mapping[str, Counts], total: Counts) -> ScoreTable:
     """`found` has a column only where it differs from `correct`."""
     numbers = ["correct", "predicted", "gold"]
     numbers += ["found"] if any(each.found != each.correct for each in types.values()) else []
@@ -66,19 +66,19 @@ def by_type(types: Mapping[str, Counts], total: Counts) -> Table:
         )
         for name, counts in [*types.items(), ("all", total)]
     ]
-    return Table("By type", ("type", "precision", "recall", "F1", *numbers), rows)
+    return ScoreTable("By type", ("type", "precision", "recall", "F1", *numbers), rows)
 
 
 def grouped(
     title: str, groups: Mapping[str, Estimate], ends: tuple[str, str], sizes: Mapping[str, int]
-) -> Table:
+) -> ScoreTable:
     """`ends` are the headings of the groups' names and of their `sizes`."""
     rows = [
         ("" if n else _title(group), *row, "" if n else f"{sizes[group]:,}")
         for group, each in groups.items()
         for n, row in enumerate(_figures(each))
     ]
-    return Table(title, (ends[0], "measure", "score", _INTERVAL, ends[1]), rows, 2)
+    return ScoreTable(title, (ends[0], "measure", "score", _INTERVAL, ends[1]), rows, 2)
 
 
 def _title(group: str) -> str:
@@ -92,7 +92,7 @@ def _figures(estimate: Estimate) -> Iterator[Row]:
         yield _MEASURES.get(name, name), f"{figure:.4f}", spread
 
 
-def paired(groups: Mapping[str, Estimate], items: str) -> list[Table]:
+def paired(groups: Mapping[str, Estimate], items: str) -> list[ScoreTable]:
     """Return the table of the paired test, or none if there was no second system."""
     rows = [
         (
@@ -109,10 +109,10 @@ def paired(groups: Mapping[str, Estimate], items: str) -> list[Table]:
         for n, (name, gap) in enumerate(each.paired.items())
     ]
     header = ("", "measure", "this", "other", "difference", _INTERVAL, "p", items)
-    return [Table("Paired test", header, rows, 2)] if rows else []
+    return [ScoreTable("Paired test", header, rows, 2)] if rows else []
 
 
-def as_text(tables: Iterable[Table], signature: str) -> str:
+def as_text(tables: Iterable[ScoreTable], signature: str) -> str:
     lines = []
     for table in tables:
         rows = [table.header, *table.rows]

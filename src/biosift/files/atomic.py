@@ -15,9 +15,7 @@ from biosift.files.decoding import ESCAPE_INVALID
 from biosift.files.drafts import draft_in, sweep
 from biosift.files.folders import ANNOTATION_SUFFIXES, STDIN, annotation_files, expand_inputs
 from biosift.files.output_folder import check_replaceable
-from biosift.files.room import BlamedFile
-from biosift.files.room import check_writable as check_writable
-from biosift.files.room import naming as naming
+from biosift.files.room import BlamedFile, check_writable, naming
 
 StrPath = str | os.PathLike[str]
 

@@ -18,7 +18,7 @@ from biosift.errors import InputError, option
 DEFAULT_ENCODING = "utf-8-sig"  # UTF-8, with or without a byte order mark
 MARK_BAD_BYTES = "biosift.mark"  # `errors=` on input: a bad byte leaves text that is not `is_valid`
 ESCAPE_INVALID = "backslashreplace"  # `errors=` on output: in JSON, the escape reads back the same
-UNDECODED = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 # Python's own `surrogateescape` gives up on bytes under 128, which UTF-16 and Shift JIS can reject.
 codecs.register_error(MARK_BAD_BYTES, lambda error: ("\udcff", error.end))
@@ -51,7 +51,7 @@ def encoded(text: str) -> bytes:
 def is_valid(value: object) -> bool:
     """Tell whether a string, or every string in nested lists and mappings, has no surrogate."""
     if isinstance(value, str):
-        return value.isascii() or not UNDECODED.search(value)
+        return value.isascii() or not _SURROGATE.search(value)
     if isinstance(value, Mapping):
         return all(map(is_valid, (*value, *value.values())))
     return not isinstance(value, list | tuple) or all(map(is_valid, value))
@@ -68,7 +68,7 @@ def require_valid(value: object, what: str) -> None:
 
 def repaired(text: str, replacement: str = "\ufffd") -> str:
     """Replace each surrogate. With the default replacement, offsets stay as they are."""
-    return text if text.isascii() else UNDECODED.sub(replacement, text)
+    return text if text.isascii() else _SURROGATE.sub(replacement, text)
 
 
 def printable_path(path: str | os.PathLike[str]) -> str:

@@ -14,11 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from biosift.errors import InputError
-from biosift.files.decoding import DEFAULT_ENCODING, MARK_BAD_BYTES, codec_for
-from biosift.files.decoding import UNDECODED as UNDECODED
-from biosift.files.decoding import check_encoding as check_encoding
-from biosift.files.decoding import printable_path as printable_path
-from biosift.files.decoding import undecodable as undecodable
+from biosift.files.decoding import DEFAULT_ENCODING, MARK_BAD_BYTES, codec_for, printable_path
 from biosift.files.limits import FILE_TOO_LARGE, MAX_OVERRUN, MAX_RECORD, MAX_WHOLE, TOO_LARGE
 from biosift.files.scratch import scratch_file
 

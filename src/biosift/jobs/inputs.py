@@ -11,11 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from biosift.errors import InputError, option
-from biosift.files.source import UNDECODED, check_encoding
+from biosift.files.decoding import DEFAULT_ENCODING, check_encoding, is_valid
 from biosift.formats.readers import STDIN, Tally, expand_inputs, format_name, read
 from biosift.text.document import Document
-
-DEFAULT_ENCODING = "utf-8-sig"
 
 
 @dataclass(kw_only=True)
@@ -65,7 +63,7 @@ class Inputs:
 
     def documents(self) -> Iterator[Document]:
         """Check the inputs now; then yield the texts, the files and PubMed's records, lazily."""
-        if any(UNDECODED.search(text) for text in self.texts or ()):
+        if not is_valid(self.texts):
             raise InputError(
                 f"{option('text')} is not valid Unicode. Put it in a file, "
                 f"and use {option('encoding')}."

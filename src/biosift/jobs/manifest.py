@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from biosift.errors import InputError
+from biosift.files.decoding import printable_path
 from biosift.files.folders import MANIFEST, STDIN, annotation_files
 from biosift.files.output_folder import folded, safe_name
 from biosift.files.room import check_writable
-from biosift.files.source import printable_path
 from biosift.jobs import stored
 from biosift.jobs.plan import Plan
 

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from biosift.errors import InputError, option
-from biosift.files.atomic import atomic_file, naming, publish
+from biosift.files.atomic import atomic_file, publish
+from biosift.files.room import naming
 from biosift.formats.writers import compressed, is_zipped, jsonl
 from biosift.jobs import stored
 from biosift.jobs.plan import Pipeline

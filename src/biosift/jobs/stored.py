@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from biosift.errors import InputError
 from biosift.files.atomic import atomic_file
+from biosift.files.decoding import encoded
 from biosift.files.output_folder import safe_name
 
 VERSION = 1
@@ -37,7 +38,7 @@ def load(path: Path) -> dict[str, Any] | None:
 
 
 def short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
+    return hashlib.sha256(encoded(text)).hexdigest()[:12]
 
 
 def beside(path: Path, suffix: str) -> Path:

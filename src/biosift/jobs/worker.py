@@ -9,7 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError
-from biosift.files.source import printable_path
+from biosift.files.decoding import printable_path
 from biosift.formats.readers import Tally, read
 from biosift.jobs import stored
 from biosift.jobs.manifest import Item, checksum

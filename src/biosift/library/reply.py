@@ -61,7 +61,7 @@ class Reply:
     closest: tuple[Citation, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """Plain JSON values: what `ask --json` writes."""
+        """Return the reply as plain JSON values."""
         return {
             "question": self.question,
             "type": self.type,

@@ -44,12 +44,12 @@ def event_in_words(event: Event, index: Mapping[str, Annotation]) -> str:
 
     Negation and speculation stand in capitals: NOT, LACK OF, MAY and POSSIBLE.
     """
-    return _Phrase(index).clause(event)
+    return _Wording(index).clause(event)
 
 
 def arguments_in_words(event: Event, index: Mapping[str, Annotation]) -> dict[str, list[str]]:
     """Return the words for an event's arguments, under roles that have no numbers."""
-    return _Phrase(index).arguments(event, bracketed=False)
+    return _Wording(index).arguments(event, bracketed=False)
 
 
 def certainty(event: Event) -> str:
@@ -68,7 +68,7 @@ def mark_words(mark: Mark) -> str:
     return " ".join((" … ".join(parts) or mark.text).split())
 
 
-class _Phrase:
+class _Wording:
     def __init__(self, index: Mapping[str, Annotation]) -> None:
         self._index, self._room = index, _MOST_EVENTS
 

@@ -10,7 +10,7 @@ from biosift.errors import BiosiftError
 from biosift.formats.readers import Tally
 from biosift.library.indexing import Changes
 from biosift.web.replies import Progress
-from biosift.web.tasks import Stopped, Task
+from biosift.web.tasks import BackgroundWork, Stopped
 from biosift.web.uploads import SavedFiles
 
 
@@ -23,7 +23,7 @@ class Addition:
         self._done = self._total = self._skipped = 0
         self._changes: Changes | None = None
         self._error: str | None = None
-        self._task = Task()
+        self._task = BackgroundWork()
         self._thread = Thread(target=self._run, daemon=True)  # a library survives a kill
         self._thread.start()
 
@@ -61,16 +61,16 @@ class Addition:
             traceback.print_exc()
             self._error, self._state = "biosift failed. The server's log says why.", "failed"
 
-    def _add(self, task: Task) -> Changes:
+    def _add(self, task: BackgroundWork) -> Changes:
         """Reading is quick beside detection, so a first pass buys the total for the bar."""
         tally = Tally()
         # Under a task of its own, or each skipped record would be noted twice.
-        Task().run(lambda _: self._count(task, tally))
+        BackgroundWork().run(lambda _: self._count(task, tally))
         self._skipped, self._state = tally.skipped, "indexing"
         documents = task.watched(self._files.documents(deletions=True))
         return self._index(documents, advance=self._advance)
 
-    def _count(self, task: Task, tally: Tally) -> None:
+    def _count(self, task: BackgroundWork, tally: Tally) -> None:
         for _ in task.watched(self._files.documents(tally, deletions=True)):
             self._total += 1
 

@@ -5,7 +5,7 @@ import ipaddress
 import re
 import socket
 
-from biosift.errors import InputError
+from biosift.errors import InputError, option
 
 _TOKEN = re.compile(r"[!-~]{16,200}")  # what a header carries unchanged
 _MAKE_ONE = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
@@ -24,8 +24,8 @@ def check_access(host: str, token: str | None) -> None:
         raise InputError(f"A token is 16 to 200 ASCII characters, with no spaces. {_MAKE_ONE}")
     if token is None and not is_loopback(host):
         raise InputError(
-            f"--host {host} lets other computers read and change the library, so it needs a token "
-            f"in BIOSIFT_TOKEN or --token. {_MAKE_ONE}"
+            f"{option('host', host)} lets other computers read and change the library, so it needs "
+            f"a token in BIOSIFT_TOKEN or {option('token')}. {_MAKE_ONE}"
         )
 
 
@@ -37,11 +37,12 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, TypeError, ValueError) as error:  # the last two: a name that cannot be encoded
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use. Choose another with --port; 0 takes any free one."
+                f"Port {port} is in use. Choose another with {option('port')}; "
+                "0 takes any free one."
             ) from None
         raise InputError(
             f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}. "
-            "Check --host and --port."
+            f"Check {option('host')} and {option('port')}."
         ) from None
     # asyncio sets this only on sockets of its own. Without it, each reply can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

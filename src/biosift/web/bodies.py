@@ -6,13 +6,13 @@ from fastapi import UploadFile
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from biosift.answers.question import QuestionType
-from biosift.files.source import UNDECODED
+from biosift.files.decoding import is_valid
 from biosift.formats.writers import FORMATS
 from biosift.web import limits
 
 
 def _unicode(text: str) -> str:
-    if UNDECODED.search(text):
+    if not is_valid(text):
         raise ValueError("it holds half a character (a lone surrogate)")
     return text
 
@@ -31,7 +31,7 @@ class Text(_Body):
     id: Unicode = Field("text", min_length=1)
 
 
-class Question(_Body):
+class QuestionBody(_Body):
     question: str = Field(examples=["What does imatinib inhibit?"])
     type: QuestionType | None = Field(None, description="Told from the wording if left out.")
     decline: bool = Field(True, description="False answers even if no sentence matches well.")
@@ -41,7 +41,7 @@ class Upload(_Body):
     """Files in any input format. The options are those of `biosift triggers`."""
 
     files: list[UploadFile] = Field(min_length=1, max_length=limits.FILES)
-    source_format: Name = Field("", description="As --from.")
+    source_format: Name = Field("", description="The input format. Told from the content if empty.")
     encoding: Name = ""
     id_column: Name = ""
     title_column: Name = ""
@@ -49,7 +49,7 @@ class Upload(_Body):
 
 
 class LibraryUpload(Upload):
-    triggers: bool = Field(True, description="False indexes the text alone, as --no-triggers.")
+    triggers: bool = Field(True, description="False indexes the text alone.")
 
 
 class Conversion(Upload):

@@ -6,36 +6,36 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, HTTPException, Query, Request, Response
 
-from biosift.files.source import printable_path
+from biosift.files.decoding import printable_path
 from biosift.library.asking import check_question
 from biosift.library.reply import Citation
 from biosift.web import bodies, replies
 from biosift.web.downloads import DESCRIBED, Download
 from biosift.web.site import TheSite
-from biosift.web.tasks import Task, perform
+from biosift.web.tasks import BackgroundWork, perform
 
 router = APIRouter(tags=["library"])
 
 
-@router.post("/ask", response_model=replies.Answer)
-async def ask(request: Request, site: TheSite, body: bodies.Question) -> Response:
-    """Return what `biosift ask --json` writes."""
+@router.post("/ask", response_model=replies.AnswerReply)
+async def ask(request: Request, site: TheSite, body: bodies.QuestionBody) -> Response:
+    """Answer a question from the library, with its evidence."""
     check_question(body.question)
 
-    def work(_: Task) -> Response:
+    def work(_: BackgroundWork) -> Response:
         reply = site.asker.ask(site.library, body.question, type=body.type, decline=body.decline)
         return replies.Json(reply.to_json())
 
     return await perform(request, site.slow, work)
 
 
-@router.get("/search", response_model=replies.Sentences)
+@router.get("/search", response_model=replies.SentencesReply)
 async def search_sentences(
     request: Request, site: TheSite, query: Annotated[bodies.SearchPage, Query()]
 ) -> Response:
     """Return a page of the sentences that `biosift search` finds."""
 
-    def work(task: Task) -> Response:
+    def work(task: BackgroundWork) -> Response:
         limit = query.offset + query.limit + 1
         found = site.library.search(query.words, types=query.type, years=query.year, limit=limit)
         page = [Citation(s).to_json() for s in islice(task.watched(found), query.offset, None)]
@@ -52,7 +52,7 @@ async def download_sentences(
 ) -> Response:
     """Return every sentence found, as a file."""
 
-    def work(task: Task) -> Response:
+    def work(task: BackgroundWork) -> Response:
         found = site.library.search(query.words, types=query.type, years=query.year)
         return Download(task.watched(found), query.to, "sentences")
 
@@ -80,7 +80,7 @@ async def library(request: Request, site: TheSite) -> replies.Shelf:
 async def document(request: Request, site: TheSite, id: str) -> Response:
     """Return the whole document that a citation names."""
 
-    def work(_: Task) -> Response:
+    def work(_: BackgroundWork) -> Response:
         if (found := site.library.get(id)) is None:
             raise HTTPException(404, f"The library has no document {id[:80]!r}. Search it again.")
         return replies.Json(replies.paper(found))

@@ -45,7 +45,7 @@ class About(BaseModel):
     limits: dict[str, int]
 
 
-class Trigger(BaseModel):
+class TriggerReply(BaseModel):
     start: int = Field(description="Offsets count code points in `text`.")
     end: int
     text: str
@@ -53,17 +53,17 @@ class Trigger(BaseModel):
     score: float | None
 
 
-class Record(BaseModel):
+class RecordReply(BaseModel):
     id: str
     text: str
     sentences: list[tuple[int, int]]
     meta: dict[str, Any]
-    triggers: list[Trigger]
+    triggers: list[TriggerReply]
     entities: list[dict[str, Any]] = []
 
 
 class Paper(BaseModel):
-    record: Record
+    record: RecordReply
     link: str | None = Field(description="Its address at PubMed, else its DOI's.")
 
 
@@ -71,18 +71,18 @@ def paper(document: Document) -> dict[str, Any]:
     return {"record": to_record(document), "link": link(document) or None}
 
 
-class Papers(BaseModel):
+class PapersReply(BaseModel):
     documents: list[Paper]
     skipped: int
     notes: list[str]
 
 
-class Citation(BaseModel):
+class CitationReply(BaseModel):
     document: str
     start: int = Field(description="In the whole document. A trigger's offsets count in `text`.")
     end: int
     text: str
-    triggers: list[Trigger]
+    triggers: list[TriggerReply]
     supports: Literal["yes", "no"] | None
     title: str | None
     year: int | None
@@ -98,7 +98,7 @@ class Entry(BaseModel):
     evidence: list[int] = Field(description="Positions in the answer's `evidence`.")
 
 
-class Answer(BaseModel):
+class AnswerReply(BaseModel):
     question: str
     type: QuestionType
     answered: bool
@@ -107,12 +107,12 @@ class Answer(BaseModel):
     ideal: str
     ideal_evidence: list[int]
     confidence: float
-    evidence: list[Citation]
-    closest: list[Citation]
+    evidence: list[CitationReply]
+    closest: list[CitationReply]
 
 
-class Sentences(BaseModel):
-    sentences: list[Citation]
+class SentencesReply(BaseModel):
+    sentences: list[CitationReply]
     more: bool
     notes: list[str]
 

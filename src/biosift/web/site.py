@@ -8,7 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from biosift.errors import BiosiftWarning, ModelError
+from biosift.errors import BiosiftWarning, ModelError, option
 from biosift.jobs.plan import Pipeline, Plan
 from biosift.library.asking import Asker
 from biosift.library.library import Library
@@ -70,7 +70,7 @@ def _trigger_model(library: Library, asked: str | None) -> ModelFolder:
         except ModelError:
             warnings.warn(
                 f"The library's model {own.name} was not found, so pasted text goes through "
-                f"{DEFAULT_MODEL}. Name its folder with -m.",
+                f"{DEFAULT_MODEL}. Name its folder with {option('model')}.",
                 BiosiftWarning,
                 stacklevel=2,
             )

@@ -16,14 +16,14 @@ from biosift.web import limits
 
 T = TypeVar("T")
 
-_current: ContextVar["Task | None"] = ContextVar("task", default=None)
+_current: ContextVar["BackgroundWork | None"] = ContextVar("task", default=None)
 
 
 class Stopped(Exception):
     """Nobody wants the result any more."""
 
 
-class Task:
+class BackgroundWork:
     def __init__(self) -> None:
         self.stop = Event()
         self._notes: list[str] = []
@@ -40,7 +40,7 @@ class Task:
             else:
                 self._unlisted += 1
 
-    def run(self, work: Callable[["Task"], T]) -> T:
+    def run(self, work: Callable[["BackgroundWork"], T]) -> T:
         if self.stop.is_set():
             raise Stopped
         mark = _current.set(self)
@@ -56,9 +56,9 @@ class Task:
             yield item
 
 
-async def perform(request: Request, pool: Executor, work: Callable[[Task], T]) -> T:
+async def perform(request: Request, pool: Executor, work: Callable[[BackgroundWork], T]) -> T:
     """Run `work` on a thread of `pool`, and stop it if the client goes away."""
-    task = Task()
+    task = BackgroundWork()
 
     async def watch() -> None:
         while (await request.receive())["type"] != "http.disconnect":

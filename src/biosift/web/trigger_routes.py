@@ -13,7 +13,7 @@ from biosift.text.document import Document
 from biosift.web import bodies, limits, replies
 from biosift.web.downloads import DESCRIBED, Download
 from biosift.web.site import TheSite
-from biosift.web.tasks import Task, perform
+from biosift.web.tasks import BackgroundWork, perform
 from biosift.web.uploads import SavedFiles, one_reply
 
 router = APIRouter(tags=["triggers"])
@@ -38,24 +38,24 @@ async def about(site: TheSite) -> replies.About:
     )
 
 
-@router.post("/triggers", response_model=replies.Record)
+@router.post("/triggers", response_model=replies.RecordReply)
 async def triggers(request: Request, site: TheSite, body: bodies.Text) -> Response:
-    """Return the record that `biosift triggers --text` writes."""
+    """Return a text's record, with its triggers."""
 
-    def work(_: Task) -> Response:
+    def work(_: BackgroundWork) -> Response:
         [document] = site.tagging([Document(body.id, body.text)])
         return replies.Json(to_record(document))
 
     return await perform(request, site.slow, work)
 
 
-@router.post("/triggers/files", response_model=replies.Papers)
+@router.post("/triggers/files", response_model=replies.PapersReply)
 async def triggers_in_files(
     request: Request, site: TheSite, upload: Annotated[bodies.Upload, File()]
 ) -> Response:
     """Return a record for each document in the files. `notes` names what was skipped."""
 
-    def work(task: Task) -> Response:
+    def work(task: BackgroundWork) -> Response:
         tally = Tally()
         with closing(SavedFiles(upload)) as files:
             documents = one_reply(task.watched(files.documents(tally)))
@@ -72,7 +72,7 @@ async def convert(
 ) -> Response:
     """Write records, with the triggers that they already have, in another format."""
 
-    def work(task: Task) -> Response:
+    def work(task: BackgroundWork) -> Response:
         tally = Tally()
         with closing(SavedFiles(upload)) as files:
             documents = one_reply(task.watched(files.documents(tally)))

@@ -11,6 +11,7 @@ from pathlib import Path, PureWindowsPath
 from starlette.exceptions import HTTPException
 
 from biosift.errors import InputError
+from biosift.files.decoding import DEFAULT_ENCODING
 from biosift.files.output_folder import folded, safe_name
 from biosift.formats.readers import Tally, read
 from biosift.formats.writers.jsonl import line
@@ -58,7 +59,7 @@ class SavedFiles:
             for document in read(
                 *self._paths,
                 format=upload.source_format or None,
-                encoding=upload.encoding or "utf-8-sig",
+                encoding=upload.encoding or DEFAULT_ENCODING,
                 id_column=upload.id_column or None,
                 title_column=upload.title_column or None,
                 abstract_column=upload.abstract_column or None,

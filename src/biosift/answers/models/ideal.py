@@ -46,7 +46,7 @@ class IdealAnswer:
 
 
 @dataclass(frozen=True)
-class Candidates:
+class ScoredSentences:
     """A question's sentences, the network's score for each, and any factoid or list entries."""
 
     question: Question

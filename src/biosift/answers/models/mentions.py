@@ -23,7 +23,7 @@ _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class AnswerSpan:
     """`pointed` is the probability of this start and end, and `tagged` that of these tags."""
 
     passage: int
@@ -38,7 +38,7 @@ def log_softmax(logits: NDArray[np.floating]) -> NDArray[np.float64]:
     return np.asarray(logits - np.logaddexp.reduce(logits), dtype=np.float64)
 
 
-def find_mentions(text: str, pair: Pair, output: Floats) -> Iterator[Mention]:
+def find_mentions(text: str, pair: Pair, output: Floats) -> Iterator[AnswerSpan]:
     """`output` is [positions, 3]. Its first position stands for "no answer here"."""
     if not pair.pieces.ids:
         return
@@ -71,7 +71,7 @@ def find_mentions(text: str, pair: Pair, output: Floats) -> Iterator[Mention]:
             a, b = np.searchsorted(ends, start, "right"), np.searchsorted(starts, end) - 1
             if a <= b:
                 tags = inside[a : b + 1]
-                yield Mention(
+                yield AnswerSpan(
                     pair.passage,
                     (start, end),
                     float(max(pointed.get((start, end), 0.0), first[a] * last[b])),

@@ -12,7 +12,7 @@ import numpy as np
 
 from biosift.answers.answer import ExactAnswer
 from biosift.answers.bioasq.submission import MAX_ENTRIES
-from biosift.answers.models.mentions import Mention, find_mentions, is_coordination
+from biosift.answers.models.mentions import AnswerSpan, find_mentions, is_coordination
 from biosift.answers.models.network import Network
 from biosift.answers.models.passages import Passage, chunks, content_words, readable, share, words
 from biosift.answers.question import Question
@@ -55,7 +55,7 @@ class PooledEntry:
     key: str
     text: str
     alias: str | None
-    mentions: Sequence[Mention]
+    mentions: Sequence[AnswerSpan]
 
     def total(self, kind: str) -> float:
         """Each passage counts once."""
@@ -66,10 +66,10 @@ class PooledEntry:
 
 
 @dataclass(frozen=True)
-class Pool:
+class MentionPool:
     question: Question
     passages: Sequence[Passage]
-    mentions: Sequence[Mention]
+    mentions: Sequence[AnswerSpan]
 
     @classmethod
     def collect(cls, network: Network, question: Question) -> Self:
@@ -88,7 +88,7 @@ class Pool:
         for passage in self.passages:
             for short, long in definitions(passage.text):
                 aliases |= {entry_key(short): entry_key(long), entry_key(long): entry_key(short)}
-        groups: defaultdict[str, list[Mention]] = defaultdict(list)
+        groups: defaultdict[str, list[AnswerSpan]] = defaultdict(list)
         spellings: defaultdict[str, defaultdict[str, float]] = defaultdict(
             lambda: defaultdict(float)
         )

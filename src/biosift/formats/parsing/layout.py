@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s*\Z")
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class TableLayout:
     """The headings take up the lines from `start` to `end`, or run down the first column."""
 
     separator: str
@@ -37,7 +37,7 @@ class Layout:
         return not self.end
 
 
-def find_layout(source: Source) -> Layout | None:
+def find_layout(source: Source) -> TableLayout | None:
     """Find the separator under which a row has most known headings, and that row."""
     lines, layouts = _head_lines(source), []
     if "\0" in "".join(lines[:1]):  # UTF-16, whose headings would match between the zeros
@@ -46,9 +46,9 @@ def find_layout(source: Source) -> Layout | None:
         rows = [_row(lines, at, separator) for at in range(min(len(lines), HEADER_REACH))]
         cells = [row for row, _ in rows]
         if side := side_header(cells, source.columns):
-            layouts.append(Layout(separator, side))
+            layouts.append(TableLayout(separator, side))
         elif found := best_header(cells, source.columns):
-            layouts.append(Layout(separator, found[1], found[0], rows[found[0]][1]))
+            layouts.append(TableLayout(separator, found[1], found[0], rows[found[0]][1]))
     return max(layouts, key=lambda f: (f.header.weight, -f.start, len(f.header.keys)), default=None)
 
 
@@ -58,7 +58,7 @@ def no_layout(source: Source) -> InputError:
     return no_header(sorted(rows, key=lambda row: sum(map(len, row)) > 1_000)[:12], source)
 
 
-def is_table(source: Source, layout: Layout) -> bool:
+def is_table(source: Source, layout: TableLayout) -> bool:
     """Tell a table from prose that names the fields, or that has a table in it."""
     header, lines = layout.header, _head_lines(source)
     if layout.is_turned:  # "Title, ..." and "Abstract, ..." can start lines of prose too

@@ -17,7 +17,7 @@ from biosift.formats.parsing.headings import Header, find_header, heading_key, l
 from biosift.formats.parsing.tagged import Tagged
 from biosift.text.document import Document
 
-Table = tuple[Header, Iterator[Row | Skipped]]
+HeadedRows = tuple[Header, Iterator[Row | Skipped]]
 
 _RULE = re.compile(r"\s*(?:(?::?-{3,}:?|```)\s*)?")  # or a fence: both come with pasted Markdown
 _AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # a formula that keeps Excel from reading a number
@@ -114,7 +114,7 @@ def _excerpt(row: Row, value: dict[str, str], header: Header) -> Document:
     return Document(meta.pop("row_id", paper.id), value["abstract"], meta=meta)
 
 
-def turned(side: Header, rows: Iterable[Row | Skipped], named: Columns) -> Table:
+def turned(side: Header, rows: Iterable[Row | Skipped], named: Columns) -> HeadedRows:
     """Turn a table that has a field in each row into one that has a record in each row."""
     # A record lists only the fields that it has, so the first ones may not show every heading.
     usual = [headings.split()[0] for _, headings in COLUMNS.values()]

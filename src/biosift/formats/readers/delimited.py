@@ -32,7 +32,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     return table.documents(*next(tables(source)), source)
 
 
-def tables(source: Source) -> Iterator[table.Table]:
+def tables(source: Source) -> Iterator[table.HeadedRows]:
     """Yield the file's one table: its headings, and the rows below them."""
     if not (layout := find_layout(source)):
         raise no_layout(source)

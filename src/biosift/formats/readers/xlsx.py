@@ -19,10 +19,10 @@ def read(source: Source) -> Iterator[Document | Skipped]:
         yield from table.documents(header, rows, source)
 
 
-def tables(source: Source) -> Iterator[table.Table]:
+def tables(source: Source) -> Iterator[table.HeadedRows]:
     """Yield each sheet's headings, and the rows below them."""
     with sheets(source) as book:
-        headed: list[table.Table] = []
+        headed: list[table.HeadedRows] = []
         tops = []
         for rows in book:
             top = list(islice(rows, HEADER_REACH))

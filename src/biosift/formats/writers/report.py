@@ -50,7 +50,7 @@ class _Stretch:
 
 
 @dataclass(frozen=True, slots=True)
-class _Sentence:
+class _ShownSentence:
     heading: str  # of the section that it opens, unless the text has it
     stretches: list[_Stretch]
     events: list[Event]
@@ -174,7 +174,7 @@ def _described(entities: Iterable[Entity]) -> str:
     return "; ".join(dict.fromkeys(names))
 
 
-def _sentences(document: Document) -> Iterator[_Sentence]:
+def _sentences(document: Document) -> Iterator[_ShownSentence]:
     """Cut the whole text into sentences."""
     text, marks, entities = document.text, groups(document.triggers), groups(document.entities)
     headings = {start: title for start, _, title in sections(document) if start}
@@ -190,7 +190,7 @@ def _sentences(document: Document) -> Iterator[_Sentence]:
         stretches.append(_stretch(text, done, end, entities))
         heading = headings.get(start, "")
         is_in_text = text[start : start + len(heading)].casefold() == heading.casefold()
-        yield _Sentence("" if is_in_text else heading, stretches, events)
+        yield _ShownSentence("" if is_in_text else heading, stretches, events)
 
 
 def _stretch(

@@ -31,7 +31,7 @@ class Term:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class SentenceMatch:
     """A sentence. `coverage` is the share of the keywords' weight that it holds."""
 
     start: int
@@ -42,19 +42,19 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class PaperMatch:
     """`passages` are best first. `features` describe the match, and are near the range 0 to 1."""
 
     number: int
     id: str
-    passages: tuple[Passage, ...]
+    passages: tuple[SentenceMatch, ...]
     features: dict[str, float]
 
 
 @dataclass(frozen=True, slots=True)
 class Pool:
     terms: tuple[Term, ...]
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[PaperMatch, ...]
     size: int  # of the library
 
 
@@ -73,10 +73,12 @@ def find(connection: Connection, question: str, weights: Weights | None = None) 
         passages = []
         for start, text, parts in spans:
             line = f" {' '.join(stem[word] for word in parts)} "
-            passages.append(Passage(start, start + len(text), text, line, coverage(terms, line)))
+            passages.append(
+                SentenceMatch(start, start + len(text), text, line, coverage(terms, line))
+            )
         passages.sort(key=lambda passage: -passage.coverage)
         features = _features(terms, passages, length / mean_length)
-        candidates.append(Candidate(number, id, tuple(passages[:_SENTENCES]), features))
+        candidates.append(PaperMatch(number, id, tuple(passages[:_SENTENCES]), features))
     fullest = max(candidate.features["coverage"] for candidate in candidates) or 1.0
     for candidate in candidates:
         candidate.features["relative coverage"] = candidate.features["coverage"] / fullest
@@ -150,7 +152,7 @@ def _read(
 
 
 def _features(
-    terms: Sequence[Term], passages: Sequence[Passage], length: float
+    terms: Sequence[Term], passages: Sequence[SentenceMatch], length: float
 ) -> dict[str, float]:
     whole, total = "".join(passage.stems for passage in passages), sum(t.weight for t in terms)
     damping = _K1 * (1 - _B + _B * length)

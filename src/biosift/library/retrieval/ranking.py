@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from biosift.library.retrieval.candidates import Candidate, Passage, Pool
+from biosift.library.retrieval.candidates import PaperMatch, Pool, SentenceMatch
 from biosift.library.retrieval.weights import Weights, bundled
 from biosift.statistics.calibration import Features, Logistic
 
@@ -24,8 +24,8 @@ Scorer = Callable[[str, Sequence[str]], Iterable[float]]
 class Hit:
     """A sentence. For a document's best, `score` is the log-odds that the document is relevant."""
 
-    document: Candidate
-    passage: Passage
+    document: PaperMatch
+    passage: SentenceMatch
     features: Features
     score: float
 
@@ -73,7 +73,7 @@ def rerank(question: str, pool: Pool, scorer: Scorer, weights: Weights | None = 
     return Retrieval(tuple(hits), features, bool((1 - share) * small + share * large > 0))
 
 
-def _shortlist(pool: Pool, model: Logistic) -> list[tuple[Candidate, Passage]]:
+def _shortlist(pool: Pool, model: Logistic) -> list[tuple[PaperMatch, SentenceMatch]]:
     logits = model.logits([candidate.features for candidate in pool.candidates]).tolist()
     ranked = sorted(zip(logits, pool.candidates, strict=True), key=lambda pair: -pair[0])
     sentences = [

@@ -26,7 +26,7 @@ class Stored:
     document: Document
 
 
-class Matcher:
+class RecordMatcher:
     """Serves one run. In a run, an id that repeats within a file names another record."""
 
     def __init__(self, connection: Connection) -> None:

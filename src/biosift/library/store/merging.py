@@ -12,7 +12,7 @@ from biosift.formats.record import written_meta
 from biosift.formats.writers.jsonl import dumps
 from biosift.library.store import likeness, tables
 from biosift.library.store.identity import Keys, is_excerpt, is_whole_file, stated_pmid
-from biosift.library.store.matching import Matcher, Stored
+from biosift.library.store.matching import RecordMatcher, Stored
 from biosift.library.store.tables import depth
 from biosift.text.annotations import Entity
 from biosift.text.citation import fact
@@ -33,7 +33,7 @@ class Merger:
     def __init__(self, connection: Connection) -> None:
         self.replaced: dict[str, None] = {}
         self._connection = connection
-        self._matcher = Matcher(connection)
+        self._matcher = RecordMatcher(connection)
         self._suffixes: dict[str, int] = {}
 
     def put(self, new: Document) -> Outcome:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from biosift.answers.answer import ExactAnswer
 from biosift.answers.bioasq.submission import Response
-from biosift.answers.models.ideal import UNFITTED, Candidates
+from biosift.answers.models.ideal import UNFITTED, ScoredSentences
 from biosift.answers.models.passages import readable, sentences
 from biosift.answers.question import Question
 from biosift.answers.rouge import Units, overlap, su4_units
@@ -93,7 +93,7 @@ class IdealTask(QuestionTask[Scores]):
 
     def fit(self, runner: Runner, dev: Sequence[Question]) -> Fit:
         network = self.predictor(runner)
-        found = [Candidates.collect(network, question) for question in dev]
+        found = [ScoredSentences.collect(network, question) for question in dev]
         settings = fit_selection(found) if self.recipe.learned_pooling else UNFITTED
         responses = (
             Response(each.question.id, None, ideal=each.answer(settings, "auto").text)
@@ -102,7 +102,7 @@ class IdealTask(QuestionTask[Scores]):
         return Fit(figure(dev, responses, "ideal", "su4_f1"), settings)
 
 
-def fit_selection(found: Sequence[Candidates]) -> Settings:
+def fit_selection(found: Sequence[ScoredSentences]) -> Settings:
     found = [replace(each, exact=_gold_entries(each)) for each in found if each.passages]
     references = [_references(each.question) for each in found]
     ranking = Logistic.fit(
@@ -130,7 +130,7 @@ def fit_selection(found: Sequence[Candidates]) -> Settings:
     return {"ranking": ranking.weights, "extension": extension.weights, "caution": _CAUTION}
 
 
-def _gold_entries(candidates: Candidates) -> list[ExactAnswer]:
+def _gold_entries(candidates: ScoredSentences) -> list[ExactAnswer]:
     """They stand in for the spans model's entries, whose confidence then discounts the weight."""
     text = " ".join(candidates.texts).lower()
     return [

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from biosift.answers.bioasq.submission import Response
 from biosift.answers.models.mentions import is_edge
 from biosift.answers.models.passages import Pair, chunks
-from biosift.answers.models.spans import UNFITTED, Pool
+from biosift.answers.models.spans import UNFITTED, MentionPool
 from biosift.answers.question import Question
 from biosift.errors import BiosiftWarning
 from biosift.runtime.folder import Settings
@@ -104,7 +104,7 @@ class SpanTask(QuestionTask[Answers]):
 
     def fit(self, runner: Runner, dev: Sequence[Question]) -> Fit:
         network = self.predictor(runner)
-        pools = [Pool.collect(network, question) for question in dev]
+        pools = [MentionPool.collect(network, question) for question in dev]
         settings = fit_pooling(pools) if self.recipe.learned_pooling else UNFITTED
         responses = [
             Response(pool.question.id, None, tuple(each.text for each in pool.answer(settings)))
@@ -115,7 +115,7 @@ class SpanTask(QuestionTask[Answers]):
         return Fit(sum(figures) / len(figures), settings)
 
 
-def fit_pooling(pools: Sequence[Pool]) -> Settings:
+def fit_pooling(pools: Sequence[MentionPool]) -> Settings:
     settings = dict(UNFITTED)
     for type in _MEASURES:
         rows, right = [], list[bool]()
