@@ -13,7 +13,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from bundle_data import choose_snippets, slice_cg, slice_for_general
+from bundle_data import choose_snippets, reword, slice_cg, slice_for_general, slice_genia
 
 from biosift.runtime.folder import BUNDLED, ModelFolder, is_model
 from biosift.training.recipe import load_recipe, to_toml
@@ -30,33 +30,38 @@ _TAUGHT = f"{_LEAN} --unlabelled runs/snippets.jsonl"
 _BY_CG = f"{_TAUGHT} --teacher runs/cg-small --teacher runs/cg-large"
 _ON_8B = f"--dev BIOASQ:8 --exclude BIOASQ:8 {_UNSEEN}"
 _FINAL = "--seed 1 --set head_learning_rate=1e-3"
-_GENIA = f"GE09/train --dev-fraction 0.06 --exclude GE09/devel {_SCORED}"
+_GENIA = f"--dev runs/genia-slice --exclude runs/genia-slice GE09/devel {_SCORED}"
 _HELD = (
-    "--exclude runs/slices/scored/pc runs/slices/dev/pc runs/slices/dev/drugprot "
-    "runs/slices/dev/chemprot runs/slices/dev/biored.pubtator GE09/devel GE11/devel "
-    f"DRUGPROT/devel BIORED/devel BC5CDR/devel NCBI-DISEASE/devel {_SCORED}"
+    "runs/slices/scored/pc runs/slices/dev/pc runs/slices/dev/drugprot runs/slices/dev/chemprot "
+    "runs/slices/dev/biored.pubtator GE09/devel GE11/devel DRUGPROT/devel BIORED/devel "
+    "BC5CDR/devel NCBI-DISEASE/devel MLEE/test MLEE/devel CG/devel"
+)
+_CORPORA = (
+    "CG/train PC/train EPI/train GE09/train CHEMPROT/train DRUGPROT/train BIORED/train "
+    "BC5CDR/train NCBI-DISEASE/train NLM-GENE/train"
+)
+_CG_MORE, _PC_MORE, _MLEE_MORE, _GENIA_MORE = (
+    f"runs/reworded/{corpus}-reworded.jsonl" for corpus in ("cg", "pc", "mlee", "ge09")
 )
 _GENERAL = (
-    "events CG/train PC/train EPI/train GE09/train CHEMPROT/train DRUGPROT/train BIORED/train "
-    "BC5CDR/train NCBI-DISEASE/train NLM-GENE/train --recipe general "
-    f"--dev runs/slices/dev/pc runs/slices/dev/biored.pubtator {_HELD}"
+    f"--recipe general --dev runs/slices/dev/pc runs/slices/dev/biored.pubtator --exclude {_HELD}"
 )
 # Under a frozen encoder an epoch costs a fraction, and the heads need more of them than it does.
 _HEADS = "--set frozen_layers=6 --set batch_tokens=1024 --set head_learning_rate=3e-3"
 _GENTLE = "--set frozen_layers=2 --set warmup=0.05 --set head_learning_rate=1e-3"
 
 
-def _shares(*shares: float) -> str:
-    """Change how much of each of `general`'s corpora an epoch takes, in its recipe's order."""
-    corpora = load_recipe("events", "general").values()["corpora"]
-    for use, share in zip(corpora.values(), shares, strict=True):
-        use["share"] = share
+def _shares(recipe: str, **shares: float) -> str:
+    """Change how much of a corpus an epoch takes."""
+    corpora = load_recipe("events", recipe).values()["corpora"]
+    for name, share in shares.items():
+        corpora.setdefault(name.replace("_", "-"), {})["share"] = share
     return f"--set corpora={to_toml(corpora).replace(' ', '')}"
 
 
 # A step whose name ends in -dev chooses thresholds on held-out data. The next carries them over.
 STEPS = {
-    "genia-triggers": f"triggers {_GENIA} --epochs 3",
+    "genia-triggers": f"triggers GE09/train {_GENIA} --epochs 3",
     "cg-small": f"{_CG_DEV} {_NOISY} --encoder runs/genia-triggers --epochs 12 "
     "--set learning_rate=2.5e-4",
     "cg-large": f"{_CG_DEV} {_LEAN} --encoder sentence-transformers/all-MiniLM-L12-v2 --epochs 8 "
@@ -67,20 +72,25 @@ STEPS = {
     "--epochs 2 --settings-from runs/cg-dev --set unlabelled=0.5 --set learning_rate=8e-5",
     "cg-fast": f"{_CG_DEV} {_TAUGHT} --teacher runs/cg-dev --encoder runs/cg-dev --epochs 3 "
     "--set layers=3 --set learning_rate=3e-4",
-    "general-heads": f"{_GENERAL} {_HEADS} --encoder runs/cg-triggers --epochs 3 "
-    + _shares(1, 1, 0.3, 0.4, 0.3, 0.6, 0.1, 0.04, 0.02, 0.04),
-    "general-dev": f"{_GENERAL} --encoder runs/general-heads --epochs 3 --seed 1",
-    "general": f"{_GENERAL} {_GENTLE} --encoder runs/general-dev --epochs 3 --seed 2 "
-    "--set learning_rate=1.6e-4 " + _shares(1, 1, 0.2, 0.2, 0.5, 1, 0.3, 0.12, 0.05, 0.1),
-    "cg": f"events CG/train {_SCORED} {_GENTLE} --encoder runs/general --epochs 3 "
-    "--settings-from runs/general --set learning_rate=1e-4",
-    "mlee-dev": "events MLEE/train --dev MLEE/devel --exclude MLEE/test MLEE/devel "
-    f"{_GENTLE} --encoder runs/general --epochs 3",
+    "general-heads": f"events {_CORPORA} {_GENERAL} {_HEADS} --encoder runs/cg-triggers --epochs 3 "
+    + _shares(
+        "general", epi=0.3, ge09=0.4, chemprot=0.3, drugprot=0.6, biored=0.1, bc5cdr=0.04,
+        ncbi_disease=0.02, nlm_gene=0.04,
+    ),
+    "general-dev": f"events {_CORPORA} {_GENERAL} --encoder runs/general-heads --epochs 3 --seed 1",
+    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 3 --seed 2 "
+    "--encoder runs/general-dev --set learning_rate=1.6e-4 "
+    + _shares("general", epi=0.15, ge09=0.15, biored=0.3, bc5cdr=0.12, ncbi_disease=0.05),
+    "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general --epochs 4 "
+    "--settings-from runs/general --set learning_rate=1e-4 " + _shares("events", cg_reworded=0.3),
+    "mlee-dev": f"events MLEE/train {_MLEE_MORE} --dev MLEE/devel --exclude MLEE/test MLEE/devel "
+    f"{_GENTLE} --encoder runs/general --epochs 3 " + _shares("events", mlee_reworded=0.3),
     "mlee": f"events MLEE/train MLEE/devel --exclude MLEE/test {_GENTLE} --seed 1 --epochs 2 "
     "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set learning_rate=1e-4",
-    "genia-heads": f"events {_GENIA} {_HEADS} --encoder runs/genia-triggers --epochs 4",
-    "genia": f"events {_GENIA} {_GENTLE} --encoder runs/genia-heads --epochs 2 --seed 1 "
-    "--set learning_rate=2e-4 --set word_dropout=0.03",
+    "genia-heads": f"events GE09/train {_GENIA} {_HEADS} --encoder runs/genia-triggers --epochs 4",
+    "genia": f"events GE09/train {_GENIA_MORE} {_GENIA} {_GENTLE} --encoder runs/genia-heads "
+    "--epochs 2 --seed 1 --set learning_rate=2e-4 --set word_dropout=0.03 "
+    + _shares("events", ge09_reworded=0.3),
     "ideal-dev": f"ideal BIOASQ:3-7 {_ON_8B}",
     "yesno-dev": f"yesno BIOASQ:1-7 {_ON_8B}",
     "spans-first": f"spans BIOASQ:1-7 {_ON_8B}",
@@ -92,16 +102,16 @@ STEPS = {
         for task, rate in (("ideal", 3e-5), ("yesno", 1.5e-5), ("spans", 2e-5))
     },
     "rerank": "ideal BIOASQ:1 --recipe rerank",
-}
+}  # fmt: skip
 _MEGABYTES = {
     "general": 7.5, "genia": 5, "cg": 7, "cg-fast": 2.4, "mlee": 7, "ideal": 2, "yesno": 5,
     "spans": 7, "rerank": 0,
 }  # fmt: skip
 
 
-def expand(step: str, data: Path) -> list[str]:
+def expand(words: str, data: Path) -> list[str]:
     arguments: list[str] = []
-    for word in STEPS[step].split():
+    for word in words.split():
         corpus, _, part = word.partition("/")
         if word.startswith("BIOASQ:"):
             first, *last = map(int, word.removeprefix("BIOASQ:").split("-"))
@@ -126,18 +136,26 @@ def _shipped(step: str) -> ModelFolder:
     return replace(folder, config=replace(folder.config, settings=settings))
 
 
+def derive_data(data: Path) -> None:
+    slice_cg(data, RUNS / "cg-slice")
+    slice_genia(data, RUNS / "genia-slice")
+    slice_for_general(data, RUNS / "slices")
+    if not (RUNS / "reworded").exists():
+        held_out = map(Path, expand(f"{_HELD} runs/genia-slice", data))
+        reword(data, list(held_out), RUNS / "reworded")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("steps", nargs="*", default=list(STEPS), help=", ".join(STEPS))
     options = parser.parse_args()
-    slice_cg(options.data, RUNS / "cg-slice")
-    slice_for_general(options.data, RUNS / "slices")
+    derive_data(data := options.data)
     if not (snippets := RUNS / "snippets.jsonl").exists():
-        choose_snippets(options.data, snippets)
+        choose_snippets(data, snippets)
     for step in options.steps:
         if not is_model(RUNS / step):
-            command = [sys.executable, "-m", "biosift", "train", *expand(step, options.data)]
+            command = [sys.executable, "-m", "biosift", "train", *expand(STEPS[step], data)]
             subprocess.run([*command, "--threads", "1", "-o", str(RUNS / step)], check=True)
         if step in _MEGABYTES:
             kept = write_thin(_shipped(step), BUNDLED / step, _MEGABYTES[step])

@@ -7,9 +7,12 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from bundle_rewording import reworded
 from library_collection import snippet_documents
 
+import biosift
 from biosift.formats.readers.standoff import read_corpus
+from biosift.text.fingerprint import fingerprints
 from biosift.text.words import split_words
 
 _WORDS = 600_000
@@ -66,6 +69,31 @@ def slice_for_general(data: Path, target: Path) -> None:
     records = (data / "entities/biored/train.pubtator").read_text("utf-8").strip().split("\n\n")
     held = "\n\n".join(Random(0).sample(records, 30)) + "\n\n"
     (target / "dev/biored.pubtator").write_text(held, encoding="utf-8")
+
+
+def slice_genia(data: Path, target: Path) -> None:
+    """Hold out 6% of GENIA's training abstracts, as `--dev-fraction 0.06` does."""
+    train = data / "events/ge09/train"
+    _copy(train, [each.id for each in Random(0).sample(read_corpus(train), 48)], target)
+
+
+def reword(data: Path, held_out: list[Path], target: Path) -> None:
+    """Write CORPUS-reworded.jsonl for four corpora, from nothing that is `held_out`."""
+
+    def read(path: Path) -> list[biosift.Document]:
+        return read_corpus(path) if path.is_dir() else list(biosift.read(path))
+
+    held = {mark for path in held_out for d in read(path) for mark in fingerprints(d.id, d.text)}
+
+    def free(path: Path) -> list[biosift.Document]:
+        return [each for each in read(path) if not fingerprints(each.id, each.text) & held]
+
+    named = [d for c in ("biored", "bc5cdr") for d in free(data / f"entities/{c}/train.pubtator")]
+    target.mkdir(parents=True, exist_ok=True)
+    for corpus in ("cg", "pc", "mlee", "ge09"):
+        documents = free(data / "events" / corpus / "train")
+        found = reworded(documents, () if corpus == "ge09" else named)
+        biosift.write(found, target / f"{corpus}-reworded.jsonl")
 
 
 def _copy(source: Path, stems: list[str], target: Path) -> None:

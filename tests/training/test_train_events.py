@@ -161,3 +161,15 @@ def test_a_recipe_with_corpora_survives_being_written(tmp_path):
     recipe = load_recipe("events", "general")
     (tmp_path / "copy.toml").write_text(recipe.to_toml())
     assert load_recipe("events", tmp_path / "copy.toml").corpora == recipe.corpora != {}
+
+
+def test_a_frozen_encoder_reads_each_window_once(changes, data, monkeypatch):
+    task = task_for([data[1]], changes, dropout=0.0, head_dropout=0.0)
+    examples = task.examples(Random(0))
+    batch = collate([each.windows[0] for each in examples], torch.device("cpu"))
+    task.network.eval()
+    wanted = task.loss(batch, examples).item()
+    task.network.encoder.requires_grad_(False)
+    assert task.loss(batch, examples).item() == pytest.approx(wanted, rel=0.01)
+    monkeypatch.setattr(task.network, "encode", None)
+    assert task.loss(batch, examples).item() == pytest.approx(wanted, rel=0.01)

@@ -56,25 +56,24 @@ class Proposer:
         self,
         text: str,
         layout: Layout,
-        outputs: Sequence[Mapping[str, Floats]],
+        outputs: Mapping[str, Floats],
         known: Sequence[Entity] = (),
         *,
         given: bool = False,
     ) -> Candidates:
-        """`known` entities displace the predicted ones that they overlap, or if `given`, all."""
+        """`outputs` has a row for each word.
+
+        `known` entities displace the predicted ones that they overlap, or if `given`, all.
+        """
         if not layout.parts:
             return Candidates((), frozenset(), (), ())
         schema = self._schema
-        emissions, entity_emissions, words = (
-            layout.by_word([output[name] for output in outputs])
-            for name in ("triggers", "entities", "words")
-        )
         found = [
             Entity(each.start, each.end, each.text, each.type, score=each.score, site=given)
-            for each in self._entities.tag(text, layout, entity_emissions)[0]
+            for each in self._entities.tag(text, layout, outputs["entities"])[0]
             if (each.type in schema.sites if given else not _overlaps(each, known))
         ]
-        sure, unsure = self._triggers.tag(text, layout, emissions, doubtful=True)
+        sure, unsure = self._triggers.tag(text, layout, outputs["triggers"], doubtful=True)
         marks: list[Mark] = [*known, *found, *sure, *unsure]
         doubtful = {*range(len(marks) - len(unsure), len(marks))}
         if given:
@@ -86,7 +85,7 @@ class Proposer:
         return Candidates(
             [marks[n] for n in order],
             frozenset(place for place, n in enumerate(order) if n in doubtful),
-            *self._scored(words, nodes, layout.lengths),
+            *self._scored(outputs["words"], nodes, layout.lengths),
         )
 
     def _node(self, mark: Mark, layout: Layout) -> tuple[int, int, int] | None:

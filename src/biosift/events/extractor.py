@@ -168,10 +168,13 @@ class Extractor:
         """Return a passage's candidates for whole events, or else its triggers."""
         document = passage.document
         layout = self._packer.lay_out(document.text, passage.sentences)
+        outputs = layout.outputs(self._model)
         if self._whole:
-            return passage, self._whole.candidates(document, layout)
-        outputs = [self._model.run_one(part.window) for part in layout.parts]
-        return passage, self._tagger.triggers(document.text, layout, outputs)
+            return passage, self._whole.candidates(document, layout, outputs)
+        if not outputs:
+            return passage, []
+        emissions, *_ = outputs.values()
+        return passage, self._tagger.tag(document.text, layout, emissions)[0]
 
     def _assemble(self, results: Iterable[tuple[_Passage, Any]]) -> Iterator[Document]:
         found = []

@@ -1,7 +1,7 @@
 """The Extractor's steps beyond triggers: entities, events, standard names and relations."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from biosift.events.assembly import annotated
 from biosift.events.candidates import Candidates, Proposer
@@ -13,6 +13,7 @@ from biosift.names.linker import Linker
 from biosift.names.own import OwnNames
 from biosift.runtime.folder import Config
 from biosift.runtime.model import Model
+from biosift.runtime.weights import Floats
 from biosift.text.document import Document
 
 
@@ -27,17 +28,18 @@ class WholeEvents:
     ) -> None:
         self.linker = Linker.load(vocabulary)
         self._schema, self._settings = Schema.from_json(config.schema or {}), config.settings
-        self._model, self._given = model, given_entities
+        self._given = given_entities
         self._propose = Proposer(model, tagger, self._schema, config.settings)
 
-    def candidates(self, document: Document, layout: Layout) -> Candidates:
-        """Run the networks over one passage. This is the part that threads share."""
+    def candidates(
+        self, document: Document, layout: Layout, outputs: Mapping[str, Floats]
+    ) -> Candidates:
+        """Run the heads over one passage. This is the part that threads share."""
         start, end = (layout.words[0][0], layout.words[-1][1]) if layout.words else (0, 0)
         if self._given:
             known = [entity for entity in document.entities if start <= entity.start < end]
         else:
             known = self.linker.own_entities(document.text, start, end)
-        outputs = [self._model.outputs(part.window) for part in layout.parts]
         return self._propose(document.text, layout, outputs, known, given=self._given)
 
     def finished(self, document: Document, passages: Sequence[Candidates]) -> Document:

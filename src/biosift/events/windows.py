@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from operator import itemgetter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from biosift.runtime.vocabulary import Vocabulary, Window
 from biosift.text.document import Span
 from biosift.text.words import split_words
+
+if TYPE_CHECKING:
+    from biosift.runtime.model import Model
 
 _PASSAGE = 20_000  # characters; bounds the memory of one unit of work, whatever the text's length
 
@@ -38,6 +41,12 @@ class Layout:
         """Turn a network's result for each window into one array, [words, ...]."""
         pairs = zip(self.parts, outputs, strict=True)
         return np.concatenate([output[part.positions] for part, output in pairs])
+
+    def outputs(self, model: "Model") -> dict[str, NDArray[Any]]:
+        """Run the model on each window. Return each of its outputs as one array, [words, ...]."""
+        found = [model.outputs(part.window, part.positions) for part in self.parts]
+        names = found[0] if found else ()
+        return {name: np.concatenate([each[name] for each in found]) for name in names}
 
     def covering(self, start: int, end: int) -> tuple[int, int] | None:
         """Return the first and the last word that a span touches, if it touches any."""

@@ -13,6 +13,7 @@ from onnx import numpy_helper
 from biosift.errors import ModelError
 from biosift.files.scratch import scratch_folder
 from biosift.runtime.folder import GRAPH, TOKENIZER, ModelFolder
+from biosift.runtime.shortcuts import shorten
 from biosift.runtime.tasks import TASKS
 from biosift.runtime.weights import Floats, merged_tensors, own_tensors, tokenizer_json
 
@@ -29,6 +30,8 @@ def build(folder: ModelFolder, precision: Precision, target: Path) -> None:
     model = _folded(folder)
     (target / TOKENIZER).write_text(tokenizer_json(folder), encoding="utf-8")
     if precision == "int8":
+        if TASKS[folder.task].shortened:
+            shorten(model, folder.config)
         model = _quantise_in_blocks(model) if TASKS[folder.task].in_blocks else _quantise(model)
     elif precision == "fp16":
         from onnxruntime.transformers.float16 import convert_float_to_float16

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
+import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
@@ -19,7 +20,7 @@ from biosift.errors import ModelError
 from biosift.files.cache import cached, entry_path
 from biosift.runtime.folder import TOKENIZER, ModelFolder
 from biosift.runtime.hardware import CUDA_INSTALL, Device, offers_cuda, thread_count
-from biosift.runtime.vocabulary import Vocabulary, Window
+from biosift.runtime.vocabulary import POSITIONS, Vocabulary, Window
 from biosift.runtime.weights import Floats
 
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ class Model:
         except (OSError, ValueError, ModelError) as error:
             raise self._damaged(error) from None
         self._outputs = [output.name for output in self._session.get_outputs()]
+        self._takes_positions = any(each.name == POSITIONS for each in self._session.get_inputs())
         self.on_cuda = _CUDA in self._session.get_providers()
 
     def _open(self, graph: str, provider: str = _CPU) -> Any:
@@ -121,10 +123,16 @@ class Model:
             _log.info("CUDA did not start, so this runs on the CPU.")
         return cls(prepare(folder), threads=threads)
 
-    def outputs(self, window: Window) -> dict[str, Floats]:
-        """Return each of the encoder graph's outputs, by name."""
-        arrays = self._session.run(None, {"ids": window.ids[None], "types": window.types[None]})
-        return {name: array[0] for name, array in zip(self._outputs, arrays, strict=True)}
+    def outputs(
+        self, window: Window, positions: NDArray[np.int64] | None = None
+    ) -> dict[str, Floats]:
+        """Return each of the encoder graph's outputs by name, at `positions` or else at all."""
+        inputs = {"ids": window.ids[None], "types": window.types[None]}
+        if self._takes_positions:
+            inputs[POSITIONS] = np.arange(len(window.ids)) if positions is None else positions
+        rows = slice(None) if self._takes_positions or positions is None else positions
+        arrays = self._session.run(None, inputs)
+        return {name: array[0, rows] for name, array in zip(self._outputs, arrays, strict=True)}
 
     def run_one(self, window: Window) -> Floats:
         """Return the first output, which is the only one of most models."""

@@ -15,6 +15,7 @@ class TaskRow:
     heads: tuple[str, ...] = ()  # further graphs, which read the encoder's outputs
     serves: tuple[str, ...] = ()  # other tasks that such a model can do
     in_blocks: bool = False  # quantise in blocks, which is slower and flips fewer close calls
+    shortened: bool = False  # by shortcuts.py, which would shift the results of released models
     format: int = 1  # the earliest version of a model folder that can hold it
 
 
@@ -28,6 +29,7 @@ TASKS = {
         "EventRecipe",
         heads=("arguments", "frames"),
         serves=("triggers",),
+        shortened=True,
         format=2,
     ),
     "triggers": TaskRow(

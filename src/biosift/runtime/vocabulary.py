@@ -12,6 +12,7 @@ from biosift.errors import ModelError
 from biosift.files.decoding import repaired
 from biosift.text.document import Span
 
+POSITIONS = "positions"  # the input of a graph that can compute some positions' outputs alone
 _WORD_PIECES = 16  # a longer word is a nucleotide sequence or the like, and its start describes it
 _WORD_CHARACTERS = 100
 

@@ -36,7 +36,7 @@ class _Read:
 
     gold: Document
     coverage: Coverage
-    passages: list[tuple[Layout, list[dict[str, Floats]]]]
+    passages: list[tuple[Layout, dict[str, Floats]]]
 
 
 # A gold document, what its prediction starts from, and the candidates of each passage.
@@ -83,11 +83,16 @@ def _read(
     texts = [each.document.text for each in dev]
     layouts = [[packer.lay_out(t, s) for s in passages(t, split_sentences(t))] for t in texts]
     flat = iter(runner.outputs([p.window for own in layouts for each in own for p in each.parts]))
+
+    def by_word(layout: Layout) -> dict[str, Floats]:
+        found = list(islice(flat, len(layout.parts)))
+        return {name: layout.by_word([each[name] for each in found]) for name in found[0]}
+
     return [
         _Read(
             replace(each.document, id=str(number)),
             coverage.get(each.corpus) or Coverage.of([each.document]),
-            [(layout, list(islice(flat, len(layout.parts)))) for layout in own if layout.parts],
+            [(layout, by_word(layout)) for layout in own if layout.parts],
         )
         for number, (each, own) in enumerate(zip(dev, layouts, strict=True))
     ]
@@ -108,7 +113,7 @@ def _fit_tagger(read: Sequence[_Read], layer: str, unfitted: Tagger) -> Fit:
         found = (
             mark
             for layout, outputs in each.passages
-            for mark in tagger.triggers(each.gold.text, layout, [out[layer] for out in outputs])
+            for mark in tagger.tag(each.gold.text, layout, outputs[layer])[0]
         )
         return replace(each.gold, triggers=tuple(mark for mark in found if mark.type in covered))
 
