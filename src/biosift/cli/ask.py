@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from biosift.cli import inputs
-from biosift.cli.options import AsJson, Device, Threads
+from biosift.cli.options import AsJson, Device, Threads, as_usage_error
 
 
 def command(
@@ -30,6 +30,12 @@ def command(
     no_decline: Annotated[
         bool, typer.Option("--no-decline", help="Answer even if no sentence matches well.")
     ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Also write it: xlsx, csv, tsv, jsonl or json."
+        ),
+    ] = None,
     as_json: AsJson = False,
     threads: Threads = None,
     device: Device = "auto",
@@ -39,13 +45,19 @@ def command(
         raise typer.BadParameter("Say where to look, with one of --library, --in and --pubmed.")
 
     from biosift.cli.reply_text import show
+    from biosift.files.atomic import check_output
     from biosift.formats.writers.jsonl import dumps
     from biosift.library.asking import check_question
     from biosift.library.library import Library
+    from biosift.library.reply_files import choose_format
     from biosift.library.retrieval.gathering import pmids_for
     from biosift.progress import progress
 
     check_question(question)
+    if output:
+        with as_usage_error():
+            choose_format(output)
+        check_output(output, [library, *(paths or ())])
     pmids = pmids_for(question) if pubmed else None
     source = reading.open(paths=paths, pmids=pmids, deletions=True) if paths or pmids else None
     with (
@@ -57,6 +69,8 @@ def command(
             with progress("Reading") as advance:
                 asked.add(source.documents(), triggers=False, advance=advance)
         reply = asked.ask(question, type=type, decline=not no_decline)
+    if output:
+        reply.write(output)
     if as_json:
         print(dumps(reply.to_json()))
     else:

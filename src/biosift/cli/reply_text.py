@@ -7,9 +7,10 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from biosift.library.reply import DECLINED, Citation, Reply
+from biosift.library.reply import Citation, Finding, Reply
 from biosift.text.spans import groups, one_line, without_controls
 
+_ENTRIES = 15  # of a list, that are shown with their evidence
 _SURE = {
     "yesno": "the chance that this is right",
     "factoid": "the chance that the first answer is right",
@@ -28,11 +29,17 @@ def show(reply: Reply, file: TextIO) -> None:
 
 
 def _answer(reply: Reply) -> Iterator[tuple[int, Text]]:
+    shown = reply.exact if reply.type != "list" else reply.exact[:_ENTRIES]
     if reply.type != "summary":
         yield 0, Text(f"Answer ({reply.type})", "bold")
-        for entry in reply.exact:
-            cited = f" ({entry.confidence:.0%}) {_marks(reply, entry.evidence)}"
+        for entry in shown:
+            cited = (
+                f" ({entry.confidence:.0%}{_papers(reply, entry)}) {_marks(reply, entry.evidence)}"
+            )
             yield 2, Text.assemble((_plain(entry.text), "bold"), cited)
+        if rest := reply.exact[len(shown) :]:
+            names = "; ".join(_plain(entry.text) for entry in rest)
+            yield 2, Text(f"And {len(rest):,} more, whose evidence -o and --json give: {names}")
         if not reply.exact:
             yield 2, Text("No short answer was found.")
         yield 0, Text()
@@ -40,13 +47,26 @@ def _answer(reply: Reply) -> Iterator[tuple[int, Text]]:
     yield 2, Text(f"{_plain(reply.ideal)} {_marks(reply, reply.ideal_evidence)}")
     yield 0, Text()
     yield 0, Text.assemble(("Confidence ", "bold"), f"{reply.confidence:.0%}, {_SURE[reply.type]}")
-    yield from _citations("Evidence", reply.evidence)
+    if reply.note:
+        yield 0, Text(_plain(reply.note))
+    places = [*reply.ideal_evidence, *(place for entry in shown for place in entry.evidence)]
+    last = max(places) + 1 if len(shown) < len(reply.exact) else None
+    yield from _citations("Evidence", reply.evidence[:last])
+
+
+def _papers(reply: Reply, entry: Finding) -> str:
+    if reply.basis != "relations":
+        return ""
+    against = f", {entry.against:,} against" if entry.against else ""
+    return f"; {entry.papers:,} paper{'s' * (entry.papers != 1)}{against}"
 
 
 def _refusal(reply: Reply) -> Iterator[tuple[int, Text]]:
-    yield 0, Text(DECLINED, "bold")
+    yield 0, Text(_plain(reply.message or ""), "bold")
     hint = "Try other words, or more documents"
     yield 0, Text(f"{hint}; --no-decline answers anyway." if reply.closest else f"{hint}.")
+    if reply.note:
+        yield 0, Text(_plain(reply.note))
     yield from _citations("Closest sentences", reply.closest)
 
 

@@ -15,7 +15,7 @@ from biosift.errors import InputError
 from biosift.events.detector import TriggerDetector
 from biosift.files.decoding import require_valid
 from biosift.library.library import Library
-from biosift.library.reply import Citation, Finding, Reply
+from biosift.library.reply import DECLINED, Citation, Finding, Reply
 from biosift.library.retrieval import candidates
 from biosift.library.retrieval.ranking import Hit, Retrieval, rerank
 from biosift.library.retrieval.search import MAX_QUERY, excerpt
@@ -79,7 +79,8 @@ class Asker:
             answer = self._answerer.answer(question, _snippets(hits), type=type, ordered=False)
             reply = _cited(answer, sentences)
         else:
-            reply = Reply(question, type, answered=False, closest=tuple(map(Citation, sentences)))
+            closest = tuple(map(Citation, sentences))
+            reply = Reply(question, type, answered=False, closest=closest, message=DECLINED)
         if has_model:  # another model's triggers would not match the library's own
             return reply
         return replace(reply, evidence=self._tagged(reply.evidence))
@@ -141,6 +142,7 @@ def _cited(answer: Answer, sentences: Sequence[Document]) -> Reply:
         answer.question,
         answer.type,
         answered=True,
+        basis="reading",
         exact=exact,
         ideal=answer.ideal,
         ideal_evidence=ideal,

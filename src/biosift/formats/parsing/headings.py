@@ -13,7 +13,9 @@ from biosift.formats.parsing.dialects import KNOWN_HEADINGS, VERBATIM, column_he
 HEADER_REACH = 30  # rows that may stand above the headings
 
 # Beside `sentence`, any of these shows that biosift wrote the table, even if columns were deleted.
-_OWN = frozenset("trigger event agent target theme effect sentencestart startinpaper".split())
+_OWN = frozenset(
+    "trigger event agent target theme effect sentencestart startinpaper allpapers".split()
+)
 # Headings such as "Source" and "Link" are too common to show that a file is a table of papers.
 _INCIDENTAL = frozenset(["link", "citation", "database", "accession", "retracted"])
 _MOST_LISTED = 40
