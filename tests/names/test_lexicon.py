@@ -108,7 +108,7 @@ def test_names_that_share_a_checksum_stay_apart(tmp_path):
 @pytest.mark.parametrize("kind", ["condition", "process", "gene", "chemical", "disease"])
 def test_each_addition_bears_the_vocabulary_s_own_name_for_its_identifier(kind):
     vocabularies = Lexicon([unpacked(DATA / VOCABULARIES)])
-    for record in (each for each in additions() if each.kind == kind):
+    for record in (each for each in additions() if each.kind == kind and each.identifier != "none"):
         assert bundled().concept(record.identifier)
         if known := vocabularies.concept(record.identifier):
             assert record.name in ("", known.name)

@@ -101,6 +101,7 @@ def test_a_plain_list_is_a_table(table, heading):
         ("name,synonyms\nQuxin,Q1\nZorb,Q1\n", "'Quxin' in row 2 and for 'Zorb' in row 3"),
         ("name,type\nQuxin,gene\nQuxin,drug\n", "row 3 gives 'Quxin' a second type"),
         ("name,id\nQuxin,7422\n", "row 2: the identifier '7422' has no prefix"),
+        ('name\n"Qux\x07in"\n', "holds a control character"),
         ("name\n" + "x" * 201, "more than 200 characters"),
     ],
 )

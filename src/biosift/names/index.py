@@ -132,6 +132,10 @@ class NameIndex:
                 identifier, kind, _ = line.decode().split("\t", 2)
                 yield Sense(identifier, cast(Kind, kind), source, written)
 
+    def may_have(self, key: str) -> bool:
+        """Say, from the index alone, whether a name has this key. One in 4,000 is a false yes."""
+        return any(self._offsets("key", key))
+
     def records(self, identifier: str) -> Iterator[NameRecord]:
         for offset in self._offsets("identifier", identifier):
             line = self._records[offset : self._records.find(b"\n", offset)].decode()

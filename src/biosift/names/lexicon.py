@@ -17,6 +17,7 @@ from biosift.names.index import Form, NameIndex, NameRecord, Sense, write_index
 DATA = Path(__file__).with_name("data")
 ADDITIONS, USAGE, VOCABULARIES = "additions.txt", "usage.tsv.xz", "vocabularies.tsv.xz"
 ORDINARY = "word"  # the kind, and the identifier's prefix, of ordinary English words
+UNLINKED = "none"  # the identifier of names that mean nothing in the lexicon
 _OPENING = threading.Lock()
 
 
@@ -46,6 +47,10 @@ class Lexicon:
         self.senses = lru_cache(maxsize=8192)(self._senses)
         self.concept = lru_cache(maxsize=1024)(self._concept)
         self.members = lru_cache(maxsize=256)(self._members)
+
+    def may_have(self, key: str) -> bool:
+        """Say quickly whether a name may have this key. A no is certain."""
+        return any(part.may_have(key) for part in self._parts)
 
     def is_ordinary(self, word: str) -> bool:
         """Say whether a word is common in prose, and there is seldom a name."""

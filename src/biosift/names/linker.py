@@ -2,21 +2,23 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
 from typing import Any, Self, TypeVar
 
 from biosift.names import lexicon, spelling
+from biosift.names.boundaries import whole_mention
 from biosift.names.identifiers import TYPES, Kind, kind_of_type, normal_identifier
 from biosift.names.matching import LONGEST, Matcher, Meaning
+from biosift.names.mending import mended
 from biosift.names.own import OWN_PREFIX, OwnName, OwnNames
-from biosift.names.paper import Mention, meanings_in
+from biosift.names.paper import meanings_in
 from biosift.names.query import NamedThing, NameQuery
 from biosift.names.scanning import PhraseTable, scan
 from biosift.names.untyped import in_prose, of_any_kind, plain_names
-from biosift.text.annotations import Entity, Mark, Trigger
+from biosift.text.annotations import Entity, Mark, Span, Trigger
 from biosift.text.document import Document
 
 MOST_SYNONYMS = 40
@@ -50,7 +52,7 @@ class Linker:
         """Link the entities that have no identifier, and the triggers that name a process."""
         entities = [self._as_own(entity) for entity in document.entities]
         mentions = {
-            number: Mention(entity.start, entity.end, entity.text, kind)
+            number: whole_mention(document.text, entity, kind, self._matcher)
             for number, entity in enumerate(entities)
             if not entity.identifier and (kind := kind_of_type(entity.type))
         }
@@ -60,6 +62,12 @@ class Linker:
                 entities[number] = self._linked(entities[number], meaning)
         triggers = tuple(map(self._as_process, document.triggers))
         return replace(document, entities=tuple(entities), triggers=triggers)
+
+    def mended(
+        self, text: str, span: Span, found: Sequence[Entity], others: Sequence[Mark] = ()
+    ) -> list[Entity]:
+        """Correct a model's types, and add the genes, chemicals and diseases that it missed."""
+        return mended(text, span, found, others, self._matcher)
 
     def own_entities(self, text: str, start: int = 0, end: int | None = None) -> list[Entity]:
         """Find the lab's own names in a stretch of text."""

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from math import log2
 
 from biosift.names import spelling
 from biosift.names.identifiers import Kind
 from biosift.names.index import FORMS, Form, Sense
-from biosift.names.lexicon import Lexicon
+from biosift.names.lexicon import UNLINKED, Lexicon
 from biosift.names.rewording import ROLES, broader, rewordings
 
 LONGEST = 200  # characters of a name
@@ -68,7 +69,7 @@ class Matcher:
                 break
         if not found and kind == "disease":
             found = self._broader(text)
-        return tuple(_ranked(found))
+        return tuple(takewhile(lambda each: each.identifier != UNLINKED, _ranked(found)))
 
     def _is_called(self, identifier: str, role: str) -> bool:
         """Say whether a gene's full name, or that of a family's member, holds the word `role`."""

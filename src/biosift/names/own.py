@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from biosift.errors import InputError
-from biosift.files.decoding import encoded
+from biosift.files.decoding import encoded, printable_path
 from biosift.files.tables import rows
 from biosift.names import spelling
 from biosift.names.identifiers import TYPES, entity_type, normal_identifier
@@ -85,7 +85,9 @@ class OwnNames:
         try:
             things = _merged(_things(table))
         except _TableError as error:
-            raise InputError(f"{os.fspath(path)}: {error}") from None
+            raise InputError(f"{printable_path(Path(path))}: {error}") from None
+        except InputError as error:  # that option is for the papers, and not for this table
+            raise InputError(str(error).partition(", or name its encoding")[0]) from None
         return cls(tuple(sorted(things, key=lambda thing: thing.name)))
 
 
@@ -129,6 +131,8 @@ def _thing(number: int, cells: Mapping[str | None, list[str]]) -> OwnName:
     for each in (name, *synonyms):
         if len(each) > LONGEST:
             raise _TableError(f"row {number} has a name of more than {LONGEST} characters.")
+        if re.search(r"[\x00-\x1f]", each):
+            raise _TableError(f"row {number}: the name {each!r} holds a control character.")
     if not spelling.key(name):
         raise _TableError(f"row {number}: the name {name!r} has no letter or digit.")
     type = entity_type(cells["type"][0]) if cells["type"] else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +14,9 @@ from biosift.text.abbreviations import definitions
 _CLOSE = 22  # points within which a meaning that the paper has elsewhere wins
 _SYMBOL = 85  # the score of an approved symbol
 _MOST_COMPARED = 300  # names, so that time stays linear in a book
+_ENDING = re.compile(r"-?(?:\d{1,2}|[A-Zα-ω]|alpha|beta|gamma|delta)")
+_ENDING_OF = re.compile(r"(?:\d+|(?<=[ -])[A-Z]|[α-ω]|alpha|beta|gamma|delta)$")
+_BETWEEN = re.compile(r"(?:, ?|/|,? and |,? or )-?")
 _OPENING, _CLOSING = re.compile(r" ?[(\[]"), re.compile(r"[)\],;]")
 
 
@@ -26,6 +29,7 @@ class Mention(NamedTuple):
 
 def meanings_in(text: str, mentions: Sequence[Mention], matcher: Matcher) -> list[Meaning | None]:
     """Return what each mention means. A name of one kind has one meaning in the whole text."""
+    mentions = list(_completed(text, mentions))
     spellings: dict[tuple[str, Kind], Counter[str]] = defaultdict(Counter)
     names = [(_name(each.text), each.kind) for each in mentions]
     for name, mention in zip(names, mentions, strict=True):
@@ -47,6 +51,17 @@ def meanings_in(text: str, mentions: Sequence[Mention], matcher: Matcher) -> lis
     plain = {found[0].identifier for found in options.values() if len(found) == 1}
     chosen = {name: _chosen(found, plain) for name, found in options.items()}
     return [chosen[name] for name in names]
+
+
+def _completed(text: str, mentions: Sequence[Mention]) -> Iterator[Mention]:
+    """Give the "-9" of "MMP-2 and -9" the stem of the mention before it."""
+    last = None
+    for mention in mentions:
+        is_bare = last and mention.kind == "gene" and _ENDING.fullmatch(mention.text)
+        if last and is_bare and _BETWEEN.fullmatch(text, last.end, mention.start):
+            stem = _ENDING_OF.sub("", last.text)
+            mention = mention._replace(text=stem + mention.text if stem != last.text else "")
+        yield (last := mention)
 
 
 def _name(text: str) -> str:

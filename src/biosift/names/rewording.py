@@ -44,12 +44,14 @@ _RULES: dict[Kind, tuple[Rule, ...]] = {
         _after(
             "protein gene mrna cdna rna transcript promoter family isoform subunit complex enzyme "
             "oncogene oncoprotein proto-oncogene antigen molecule peptide locus allele sirna shrna "
-            "gfp egfp luc transcription.factor pathway signaling deficient null mutant"
+            "gfp egfp luc transcription.factor pathway signaling deficient null mutant variant"
         ),
         _after("mapk map.kinase gtpase chain", 14),
         _after(" ".join(ROLES), 14),
         _rule(r"^(?:rh|rm|hu|[hmrps]|si|sh|dn|wt|pro|anti)(?=[A-Z]..)", "", 10),
-        _rule(r"^c-(?=[A-Za-z]{3})", "", 10),
+        _rule(r"^[cv]-(?=[A-Za-z]{3})", "", 10),
+        _rule(r"(?i)metalloprotease", "metalloproteinase", 2),
+        _rule(r"(?i)^tissue inhibitors? of (?:matrix )?metalloproteinases?", "TIMP", 2),
         _rule(r"\s?\(?[+-]/[+-]\)?$|\(?[+-]\)?$", "", 2),  # a genotype, or a marker's sign
         _rule(r"[ -]?\(?[A-Z]\d{2,4}[A-Z]\)?$", "", 12),  # a mutation
         _rule(r"(?i)^(?:micro-?rna|mirna)(?=[ -]?\d)", "miR", 2),
@@ -76,7 +78,7 @@ _RULES: dict[Kind, tuple[Rule, ...]] = {
             "citrate tartrate phosphate bromide besylate fumarate succinate ion salt",
             14,
         ),
-        _after("treatment therapy drug agent compound induced treated", 8),
+        _after("treatment therapy drug agent compound dye induced treated regulated dependent", 8),
         _rule(r"(?i)\s(?:drug|compound|medication)s?$", " agents", 8),
         _rule(r"(?<=[a-z]{5}(?:ic|al|ve|nt|ry))s?$", " agents", 12),  # "antipsychotics"
         _rule(r"(?i)\s(?:receptor )?(?:antagonist|blocker)s?$", " antagonists", 8),

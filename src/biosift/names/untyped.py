@@ -5,7 +5,7 @@ from typing import get_args
 
 from biosift.names import spelling
 from biosift.names.identifiers import Kind
-from biosift.names.lexicon import Concept
+from biosift.names.lexicon import UNLINKED, Concept
 from biosift.names.matching import SHORT, SURE, Matcher, Meaning
 
 _LEAST_USED = 3  # abstracts, before a name that only the corpora know counts as a synonym
@@ -32,6 +32,7 @@ def in_prose(words: str, matcher: Matcher) -> list[Meaning]:
         return []
     kinds = get_args(Kind)
     found = [each for kind in kinds for each in matcher.exact(words, kind, by_stems=False)[:1]]
+    found = [each for each in found if each.identifier != UNLINKED]
     if not found and words.endswith("s") and words[-2].isupper():
         return in_prose(words[:-1], matcher)
     is_plain = all(part.isalpha() and (part[1:].islower() or len(part) == 1) for part in parts)
