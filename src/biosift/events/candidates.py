@@ -1,6 +1,6 @@
 """Everything that the heads make of one passage, before any of it is accepted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,9 @@ from biosift.runtime.model import HeadRunner
 from biosift.runtime.weights import Floats
 from biosift.statistics.calibration import sigmoid
 from biosift.text.annotations import Effect, Entity, Mark, Trigger
+
+# Takes the predicted entities and the other marks, and returns better entities.
+Mend = Callable[[Sequence[Entity], Sequence[Mark]], list[Entity]]
 
 _LEAST_FRAME, _LEAST_PAIR = 0.03, 0.1  # chances below which nothing is worth keeping
 
@@ -60,6 +63,7 @@ class Proposer:
         known: Sequence[Entity] = (),
         *,
         given: bool = False,
+        mend: Mend | None = None,
     ) -> Candidates:
         """`outputs` has a row for each word.
 
@@ -74,6 +78,8 @@ class Proposer:
             if (each.type in schema.sites if given else not _overlaps(each, known))
         ]
         sure, unsure = self._triggers.tag(text, layout, outputs["triggers"], doubtful=True)
+        if mend:
+            found = mend(found, [*known, *sure])
         marks: list[Mark] = [*known, *found, *sure, *unsure]
         doubtful = {*range(len(marks) - len(unsure), len(marks))}
         if given:

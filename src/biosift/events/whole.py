@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from biosift.events.assembly import annotated
 from biosift.events.candidates import Candidates, Proposer
@@ -29,6 +30,8 @@ class WholeEvents:
         self.linker = Linker.load(vocabulary)
         self._schema, self._settings = Schema.from_json(config.schema or {}), config.settings
         self._given = given_entities
+        # Only a model that finds all that the lexicon names is corrected by it.
+        self._mends = not given_entities and "Disease" in self._schema.entity_types
         self._propose = Proposer(model, tagger, self._schema, config.settings)
 
     def candidates(
@@ -40,7 +43,8 @@ class WholeEvents:
             known = [entity for entity in document.entities if start <= entity.start < end]
         else:
             known = self.linker.own_entities(document.text, start, end)
-        return self._propose(document.text, layout, outputs, known, given=self._given)
+        mend = partial(self.linker.mended, document.text, (start, end)) if self._mends else None
+        return self._propose(document.text, layout, outputs, known, given=self._given, mend=mend)
 
     def finished(self, document: Document, passages: Sequence[Candidates]) -> Document:
         document = self.linker(annotated(document, passages, self._settings["events"])[0])

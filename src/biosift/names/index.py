@@ -81,8 +81,9 @@ def write_index(lines: Iterable[str], folder: Path) -> None:
 
 def _numbers(lines: list[str], offset: int) -> list[int]:
     """Return the index's numbers for some records, of which the first starts at `offset`."""
-    identifiers, starts, names, offsets = [], [], [], []
-    wordy, diseases = [], []  # the places of the names that get a bag, and stems too
+    identifiers, starts, offsets, diseases = [], [], [], []
+    names: list[str] = []
+    wordy: list[int] = []  # the places of the names that get a bag. `diseases` get stems too
     for line in lines:
         identifier, kind, _, _, *fields = line[:-1].split("\t")
         identifiers.append(identifier)

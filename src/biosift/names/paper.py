@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from biosift.names import spelling
-from biosift.names.identifiers import Kind
+from biosift.names.identifiers import TYPES, Kind
 from biosift.names.matching import SHORT, Matcher, Meaning
 from biosift.text.abbreviations import definitions
 
@@ -39,15 +39,15 @@ def meanings_in(text: str, mentions: Sequence[Mention], matcher: Matcher) -> lis
         for name, seen in spellings.items()
     }
     for short, longs in _abbreviations(text, mentions).items():
-        for kind in ("gene", "chemical", "disease", "species"):
+        for kind in TYPES:
             if (name := (short, kind)) in options:
                 options[name] = _defined(options[name], longs, name, matcher)
                 for long in longs:
                     if (other := (_name(long), kind)) in options:
                         options[other] = options[name] or options[other]
     for name, seen in spellings.items():
-        if not options[name] and (long := _spelled_out(min(seen), name[1], spellings)):
-            options[name] = options[long]
+        if not options[name] and (whole := _spelled_out(min(seen), name[1], spellings)):
+            options[name] = options[whole]
     plain = {found[0].identifier for found in options.values() if len(found) == 1}
     chosen = {name: _chosen(found, plain) for name, found in options.items()}
     return [chosen[name] for name in names]
