@@ -99,6 +99,11 @@ def test_a_sentence_of_an_earlier_revision_adds_no_fragment(empty, article):
         "BACKGROUND: " + WHOLE[:81].replace("Tumours", "RESULTS: Tumours"),
         WHOLE[:122].replace("Tumours", "Tumors").upper() + " [truncated]",
         WHOLE[42:],
+        WHOLE[:122] + " © 2020 Elsevier Ltd. All rights reserved.",
+        WHOLE[:133] + "... Copyright 2020 The Authors.",
+        WHOLE[:124] + ".",  # a full stop after half a word
+        "Zorbimab inhibits VEGF ... shrank by 50% in mice and rats.",
+        "Zorbimab shrank tumours in mice.",
     ],
 )
 def test_a_cut_off_abstract_never_wins(empty, tmp_path, cut, is_one_file):
@@ -172,6 +177,55 @@ def test_a_shared_number_joins_only_papers_that_agree(
     assert export("b", "Bees", "Bees make honey.") == Changes(unchanged=1)
     assert export("b", "Bees", "Bees make wax.") == Changes(updated=1)
     assert list(texts(empty).values()) == ["Ants\nAnts dig nests.", "Bees\nBees make wax."]
+
+
+ANTS, BEES = "Ants dig their nests in sand.", "Bees make honey from clover."
+
+
+@pytest.mark.parametrize(
+    ("headings", "first", "second"),
+    [
+        ("ID,Title", "1234567,Editorial", "1234567,Editorial"),
+        ("ID,Title", "P1,On ants", "P1,About bees"),
+        ("Title", "Editorial", "Editorial"),
+        ("PMID,Title", "31000001,On ants", "31000001,About bees"),
+        ("DOI,Title", "10.1000/m,A long study of ants", "10.1000/m,A long study of bees"),
+    ],
+)
+@pytest.mark.parametrize("second_file", ["a.csv", "b.csv"])
+def test_unrelated_texts_both_stay_whatever_else_they_share(
+    empty, tmp_path, headings, first, second, second_file
+):
+    for name, row in (("a.csv", f"{first},{ANTS}"), (second_file, f"{second},{BEES}")):
+        (tmp_path / name).write_text(f"{headings},Text\n{row}\n")
+        assert add(empty, *biosift.read(tmp_path / name)) == Changes(added=1)
+    assert add(empty, *biosift.read(tmp_path / second_file)) == Changes(unchanged=1)
+    assert [paper.text.split("\n")[-1] for paper in empty] == [ANTS, BEES]
+
+
+@pytest.mark.parametrize("key", ["PMID", "DOI"])
+def test_a_table_with_a_row_for_each_paragraph_keeps_them_all(empty, tmp_path, key):
+    id = {"PMID": "31000001", "DOI": "10.1000/z"}[key]
+    rows = [f"{id},{TITLE},{paragraph}" for paragraph in (ANTS, BEES, WHOLE)]
+    (path := tmp_path / "paragraphs.csv").write_text("\n".join([f"{key},Title,Text", *rows]))
+    assert add(empty, *biosift.read(path)) == Changes(added=3)
+    assert add(empty, *biosift.read(path)) == Changes(unchanged=3)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_note_named_after_a_paper_neither_replaces_it_nor_goes_with_it(
+    empty, article, tmp_path, order
+):
+    (tmp_path / "PMID-7.txt").write_text(ANTS)
+    [note], paper = (
+        biosift.read(tmp_path / "PMID-7.txt"),
+        article(TITLE, WHOLE, pmid="7", journal="Gut"),
+    )
+    assert add(empty, *[note, paper][::order]) == Changes(added=2)
+    add(empty, revised := article("A new title", BEES, pmid="7", journal="Gut"))
+    assert texts(empty) == {"PMID-7": ANTS, "7": revised.text}
+    add(empty, Document("7", "", deleted=True))
+    assert texts(empty) == {"PMID-7": ANTS}
 
 
 def test_a_stated_pmid_is_taken_from_a_paper_that_only_had_the_number(empty, article):

@@ -53,6 +53,11 @@ def stated_pmid(document: Document) -> str:
     return (found and found[1]) or ""
 
 
+def is_citation(document: Document) -> bool:
+    """Whether this is a database's record of a paper, and not a note on it or a part of it."""
+    return bool(fact(document, "title") and fact(document, "journal") and stated_pmid(document))
+
+
 def is_excerpt(document: Document) -> bool:
     """Whether this is a sentence or a row that biosift exported."""
     return "excerpt" in document.meta

@@ -8,8 +8,11 @@ from biosift.text.citation import fact
 from biosift.text.document import Document
 
 _ABSTRACT_CHARACTERS = 6_000  # a longer text has a body
-_SHARED = 0.8  # of the shorter text's runs of three words
+_SHARED = 0.8  # of the shorter text's words, or of its runs of three
 _TELLING_WORDS = 4  # a shorter title may open many others
+_RELATED = 0.6  # of the shorter text's different words
+_DIGEST_LENGTH = 0.6  # of the whole text's words
+_NOTICE = re.compile(r"(?:©|\(c\) \d{4}|\bCopyright\b(?=\W*(?:\d|©|\(c\))))[^\n]{0,200}\Z")
 _FULL_STOP = re.compile(r"[.?!][\"')\]”’]*(?!\S)")
 _CUT_MARK = re.compile(
     r"(?i)(?:(?:\.\s?\.\s?\.|…)[.\s\])]*(?:\W?(?:read |show |see )?more\W?)?"
@@ -22,14 +25,29 @@ _LABEL = re.compile(r"(?:^|(?<=[.?!] )|(?<=\n))[A-Z][A-Za-z ,&/-]{2,40}: ")
 def agree(first: Document, second: Document) -> bool:
     """Whether the titles or the texts show that two records are one paper."""
     short, long = sorted((words(_title(first)), words(_title(second))), key=len)
-    if short and (short == long or (len(short) >= _TELLING_WORDS and _has_at_an_end(long, short))):
+    if len(short) >= _TELLING_WORDS and _has_at_an_end(long, short):
+        return True
+    if short and short == long and not are_unrelated(first, second):  # as two "Editorial"s may be
         return True
     return texts_agree(first, second)
+
+
+def are_unrelated(first: Document, second: Document) -> bool:
+    """Whether both have more than a title, and those texts have too few words in common."""
+    if any(_body(each).strip() == fact(each, "title").strip() for each in (first, second)):
+        return False
+    short, long = sorted((set(words(_body(each))) for each in (first, second)), key=len)
+    return len(short & long) < _RELATED * len(short)
 
 
 def texts_agree(first: Document, second: Document) -> bool:
     short, long = sorted((first, second), key=lambda document: len(document.text))
     return contains(long.text, short.text) or _overlap(_body(short), _body(long)) >= _SHARED
+
+
+def titles_are_unequal(first: Document, second: Document) -> bool:
+    one, other = (words(fact(document, "title")) for document in (first, second))
+    return bool(one and other) and one != other
 
 
 def titles_differ(first: Document, second: Document) -> bool:
@@ -57,7 +75,7 @@ def is_fragment(part: Document, whole: Document) -> bool:
 
 def is_visibly_cut(new: Document, old: Document) -> bool:
     """Whether `new` ends with an ellipsis or a note of truncation, where `old` goes on."""
-    body, whole = _body(new), _body(old)
+    body, whole = _NOTICE.sub("", _body(new)), _body(old)
     if not (mark := _CUT_MARK.search(body, max(len(body) - 60, 0))):
         return False
     return len(words(body[: mark.start()])) <= len(words(whole))
@@ -74,16 +92,19 @@ def is_abridged(new: Document, old: Document) -> bool:
     lost_abstract = new.meta.get("has_abstract") is False is not old.meta.get("has_abstract")
     if lost_abstract and len(new.text) < len(old.text):
         return True
-    body, whole = (_LABEL.sub("", _body(document)) for document in (new, old))
+    body, whole = (_NOTICE.sub("", _LABEL.sub("", _body(each))).strip() for each in (new, old))
     if len(_plain(body)) >= len(_plain(whole)):
         return False
     if contains(whole, body) or contains(old.text, body):
         return True
+    own, held = words(body), words(whole)
+    borrowed = sum(map(set(held).__contains__, own))
+    if _SHARED * len(own) <= borrowed and len(own) < _DIGEST_LENGTH * len(held):
+        return True  # a search engine's snippets, or a summary
     # A limit on characters cuts within a sentence, and often within a word.
-    if _FULL_STOP.search(body.rstrip()[-3:]):
-        return False
-    begun, ending = body.rsplit(None, 1)[0], words(whole)[-1:]
-    return words(body)[-1:] != ending and _overlap(begun, whole) >= _SHARED
+    if _FULL_STOP.search(body[-3:]):
+        return " ".join(held).startswith(" ".join(own)) and own != held[: len(own)]
+    return own[-1:] != held[-1:] and _overlap(body.rsplit(None, 1)[0], whole) >= _SHARED
 
 
 def _title(document: Document) -> str:

@@ -1,7 +1,8 @@
 """Finding the stored records that are the same paper as a new one, or parts of it.
 
-A stated PMID settles the matter. Anything less needs the records to look alike, and when in doubt
-both stay. Each step looks at a few records only, however many share a title, a DOI or an id.
+The PMID of two databases' records settles the matter. Anything less needs the records to look
+alike, and when in doubt both stay. Each step looks at a few records only, however many share a
+title, a DOI or an id.
 """
 
 import re
@@ -11,7 +12,14 @@ from itertools import islice
 from sqlite3 import Connection
 
 from biosift.library.store import likeness, tables
-from biosift.library.store.identity import Keys, handle, is_excerpt, is_whole_file, stated_pmid
+from biosift.library.store.identity import (
+    Keys,
+    handle,
+    is_citation,
+    is_excerpt,
+    is_whole_file,
+    stated_pmid,
+)
 from biosift.text.citation import fact
 from biosift.text.document import Document
 
@@ -43,13 +51,15 @@ class RecordMatcher:
 
     def same(self, new: Document, keys: Keys) -> list[Stored]:
         """Return the stored forms of this paper: two, if it joins a PMID to a DOI."""
-        found = [old for old in self.where("pmid = ?", keys.pmid) if _is_same_by_pmid(new, old)]
+        numbered = self.where("pmid = ?", keys.pmid)
+        found = [old for old in numbered if _is_same_by_pmid(new, keys, old)]
         found += (old for old in self._by_doi(new, keys) if old not in found)
-        if found:
+        if found := [old for old in found if not self._is_other_row(new, keys, old)]:
             return found
         for step in (self._unchanged, self._revised, self._renamed):
             for old in step(new, keys):
-                if not (is_excerpt(old.document) or _contradict(new, keys, old)):
+                is_apart = _contradict(new, keys, old) or self._is_other_row(new, keys, old)
+                if not (is_excerpt(old.document) or is_apart):
                     return [old]
         return []
 
@@ -93,6 +103,13 @@ class RecordMatcher:
         ).fetchall()
         return (Stored(n, Keys(*keys), tables.load(self._connection, n)) for n, *keys in rows)
 
+    def _is_other_row(self, new: Document, keys: Keys, old: Stored) -> bool:
+        """Whether one file gives both, as a table does that has a row for each paragraph."""
+        is_from_this_run = old.number > self._last or old.number in self._seen
+        if not (is_from_this_run and keys.origin and keys.origin == old.keys.origin):
+            return False
+        return not _are_citations(new, old) and likeness.are_unrelated(new, old.document)
+
     def _by_doi(self, new: Document, keys: Keys) -> Iterator[Stored]:
         if not keys.doi:
             return iter(())
@@ -114,11 +131,12 @@ class RecordMatcher:
         reached = self._reached.get((keys.name, keys.origin), 0)
         found = list(self.where(earlier, keys.name, keys.origin, reached, self._last))
         is_shared = len(found) > 1 or reached > 0
-        is_row_number = new.id.isdecimal() and not is_whole_file(new)
+        # The next export may take the file's name, and number its rows from the start again.
+        is_row = bool(new.id.isdecimal() or fact(new, "title")) and not is_whole_file(new)
         is_alike = likeness.agree if keys.name == new.id else likeness.texts_agree
         for old in found:
             if old.number not in self._seen and (
-                not (is_shared or is_row_number) or is_alike(new, old.document)
+                not (is_shared or is_row) or is_alike(new, old.document)
             ):
                 yield old
 
@@ -169,10 +187,20 @@ def _is_part(part: Document, whole: Document) -> bool:
     return bool(source) and (handle(part.id), source) == (handle(whole.id), fact(whole, "source"))
 
 
-def _is_same_by_pmid(new: Document, old: Stored) -> bool:
-    if stated_pmid(new) and stated_pmid(old.document):
+def _is_same_by_pmid(new: Document, keys: Keys, old: Stored) -> bool:
+    """A sheet's PMIDs may have slipped a row, and a file of notes may be named after its paper."""
+    both = (new, old.document)
+    if not all(map(stated_pmid, both)):
+        return likeness.agree(*both)
+    is_file_name = any(is_whole_file(each) and not fact(each, "pmid") for each in both)
+    is_doubtful = likeness.titles_differ(*both) or (is_file_name and keys.origin != old.keys.origin)
+    if _are_citations(new, old) or not is_doubtful:
         return True
-    return likeness.agree(new, old.document)
+    return not likeness.are_unrelated(*both) or likeness.agree(*both)
+
+
+def _are_citations(new: Document, old: Stored) -> bool:
+    return is_citation(new) and is_citation(old.document)
 
 
 def _is_same_by_doi(new: Document, keys: Keys, old: Stored) -> bool:
@@ -184,7 +212,9 @@ def _is_same_by_doi(new: Document, keys: Keys, old: Stored) -> bool:
     is_pdf = ["pages" in document.meta for document in (new, old.document)]
     if any(is_pdf):  # its title is a guess
         return not all(is_pdf) or (keys.origin is not None and keys.origin == old.keys.origin)
-    return not likeness.titles_differ(new, old.document) or likeness.agree(new, old.document)
+    both = (new, old.document)
+    is_apart = likeness.titles_are_unequal(*both) and likeness.are_unrelated(*both)
+    return not (is_apart or likeness.titles_differ(*both)) or likeness.agree(*both)
 
 
 def _contradict(new: Document, keys: Keys, old: Stored) -> bool:

@@ -11,7 +11,7 @@ from biosift.formats.parsing.article import parse_pmid
 from biosift.formats.record import written_meta
 from biosift.formats.writers.jsonl import dumps
 from biosift.library.store import likeness, tables
-from biosift.library.store.identity import Keys, is_excerpt, is_whole_file, stated_pmid
+from biosift.library.store.identity import Keys, is_citation, is_excerpt, is_whole_file, stated_pmid
 from biosift.library.store.matching import RecordMatcher, Stored
 from biosift.library.store.tables import depth
 from biosift.text.annotations import Entity
@@ -112,9 +112,11 @@ class Merger:
         return removed
 
     def _claiming(self, document: Document, keys: Keys, number: int | None) -> Keys:
-        """Settle who holds a PMID that two papers claim. A stated one beats a guess."""
+        """Settle who holds a PMID that two papers claim. A guess never takes it from another."""
         for rival in self._matcher.where("pmid = ? AND number IS NOT ?", keys.pmid, number):
-            if not stated_pmid(document):
+            if not stated_pmid(document) or (
+                stated_pmid(rival.document) and not is_citation(document)
+            ):
                 return replace(keys, pmid=None)
             unnumbered = replace(rival.keys, pmid=None)
             tables.describe(self._connection, rival.number, rival.document, unnumbered)
