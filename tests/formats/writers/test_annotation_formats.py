@@ -158,3 +158,15 @@ def test_text_says_each_event_under_its_sentence(denial):
         "  - SPECULATED: POSSIBLE binding of TP53 and MDM2  (Binding, 0.40)",
     ]
     assert "  Simple_chemical: Aspirin (mesh:D001241)\n" in written(denial, "text")
+
+
+def test_a_format_without_fragments_leaves_out_the_words_between_them(tmp_path):
+    text = "Lung and liver cells grew."
+    cells = biosift.Entity(0, 20, text[:20], "Cell", fragments=((0, 4), (15, 20)))
+    growth = biosift.Trigger(21, 25, "grew", "Growth", 0.9)
+    document = biosift.Document("a", text, entities=(cells,), triggers=(growth,))
+    for name in ("out.pubtator", "out.csv"):
+        biosift.write([document], tmp_path / name)
+    [back] = biosift.read(tmp_path / "out.pubtator")
+    assert [entity.text for entity in back.entities] == ["Lung", "cells", "grew"]
+    assert "Lung … cells (Cell)" in (tmp_path / "out.csv").read_text("utf-8")

@@ -46,7 +46,8 @@ def _events(document: Document) -> Iterator[_Piece]:
     flags = {f: sum(getattr(event, f) for event in events) for f in ("negated", "speculated")}
     yield from _heading(document, len(events), "event", [f"{n} {f}" for f, n in flags.items() if n])
 
-    marks = groups([*document.entities, *document.triggers])
+    marked: list[Entity | Trigger] = [*document.entities, *document.triggers]
+    marks = groups(marked)
     spans = cut(len(text), [start for start, _ in sentences_of(document)[1:]], marks)
     starts, marks_in = [start for start, _ in spans], defaultdict(list)
     for group in marks:

@@ -15,8 +15,12 @@ def write(documents: Iterable[Document], file: TextIO) -> None:
         title, _, abstract = document.text.partition("\n")
         lines = [f"{id}|t|{_field(title)}", f"{id}|a|{_field(abstract)}"]
         spans: list[Trigger | Entity] = [*document.entities, *document.triggers]
-        for span in sorted(spans, key=lambda span: (span.start, span.end)):
-            fields = (id, str(span.start), str(span.end), span.text, span.type)
+        # PubTator has no discontinuous mention, so each fragment gets a line.
+        pieces = [
+            (*at, span) for span in spans for at in span.fragments or [(span.start, span.end)]
+        ]
+        for start, end, span in sorted(pieces, key=lambda piece: piece[:2]):
+            fields = (id, str(start), str(end), document.text[start:end], span.type)
             lines.append("\t".join(map(_field, (*fields, span.identifier or "-"))))
         lines += ("\t".join(map(_field, (id, *fields))) for fields in _relations(document))
         file.write("\n".join(lines) + "\n\n")

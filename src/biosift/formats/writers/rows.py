@@ -181,7 +181,13 @@ def _behind(event: Event, role: str, index: Mapping[str, Annotation]) -> Iterato
 def _listed(entities: list[Entity], start: int, end: int) -> str:
     first, last = (bisect_left(entities, at, key=lambda e: e.start) for at in (start, end))
     names = (
-        f"{entity.text} ({' '.join(filter(None, (entity.type, entity.identifier)))})"
+        f"{_written(entity)} ({' '.join(filter(None, (entity.type, entity.identifier)))})"
         for entity in entities[first:last]
     )
     return "; ".join(dict.fromkeys(names))
+
+
+def _written(entity: Entity) -> str:
+    """Return an entity's words, without those that lie between its fragments."""
+    pieces = (entity.text[a - entity.start : b - entity.start] for a, b in entity.fragments)
+    return " … ".join(pieces) or entity.text

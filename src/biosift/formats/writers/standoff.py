@@ -14,7 +14,7 @@ from biosift.formats.references import with_standoff_ids
 from biosift.formats.writers import standoff_lines as lines
 from biosift.formats.writers.event_types import colour
 from biosift.formats.writers.standoff_lines import spelled
-from biosift.text.annotations import Entity
+from biosift.text.annotations import Entity, Trigger
 from biosift.text.citation import excerpt_span
 from biosift.text.document import Document
 
@@ -66,7 +66,8 @@ def _submission(document: Document) -> tuple[list[str], list[str]]:
     """A shared task takes the events with their triggers and sites, and no other line."""
     given = [entity for entity in document.entities if entity.score is None and not entity.site]
     needed = {id for event in document.events for id in event.needs} - {each.id for each in given}
-    found = [mark for mark in (*document.entities, *document.triggers) if mark.id in needed]
+    marks: list[Entity | Trigger] = [*document.entities, *document.triggers]
+    found = [mark for mark in marks if mark.id in needed]
     second = [*map(lines.text_bound, found), *lines.events(document.events, "M")]
     return list(map(lines.text_bound, given)), second
 
