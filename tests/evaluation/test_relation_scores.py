@@ -126,6 +126,7 @@ def test_rows_are_scored_and_a_paper_needs_none(annotated, drugprot, saved, name
 def test_rows_may_be_saved_again_by_a_spreadsheet(drugprot, saved):
     row = ROW | {"effect": "Decreases", "score": "0,9", "negated": "FALSE"}
     path = saved("rows.csv", {name.replace("_", " ").title(): cell for name, cell in row.items()})
+    path.write_text("Checked in March\n\n" + path.read_text("utf-8-sig"), "utf-8")
     result = biosift.evaluate("relations", [drugprot], path)
     assert (result.precision, result.calibration_error) == (1, pytest.approx(0.1))
 

@@ -14,6 +14,7 @@ CELLS = [["name", "synonyms"], ["VEGF-α", "a|b|c, d"]]
         'name, synonyms\nVEGF-α, "a|b|c, d"\n',
         "name;synonyms\r\nVEGF-α;a|b|c, d",
         "name\tsynonyms\nVEGF-α \ta|b|c, d\n",
+        "```csv\nname;synonyms\nVEGF-α;a|b|c, d\n```\n",
         "sep=:\nname:synonyms\nVEGF-α:a|b|c, d\n",
     ],
 )
@@ -32,7 +33,8 @@ def test_a_workbook_gives_its_first_sheet_that_is_used(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(b"caf\xe9", "not valid"), (b'a,"b\nc,d\n', "quotes"), (None, "path")]
+    ("content", "cause"),
+    [(b"caf\xe9", "not valid.*CSV UTF-8"), (b'a,"b\nc,d\n', "quotes"), (None, "path")],
 )
 def test_a_fault_names_the_file(tmp_path, content, cause):
     if content:

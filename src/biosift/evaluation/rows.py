@@ -1,5 +1,6 @@
 """Rows of relations, as `biosift.write` gives them, turned back into documents to be scored."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,12 @@ class _Cells(BaseModel):
     negated: bool = False
     score: float | None = Field(None, ge=0, le=1)
 
+    @field_validator("id")
+    @classmethod
+    def _as_whole(cls, value: str) -> str:
+        """Take 12.0 for 12, as pandas writes a column of numbers."""
+        return re.sub(r"^(\d+)\.0$", r"\1", value)
+
     @field_validator("effect", "score", mode="before")
     @classmethod
     def _as_typed(cls, value: object) -> object:
@@ -46,8 +53,9 @@ def read(path: Path) -> list[Mapping[str, Any]] | None:
     if not path.is_file():
         return None
     if path.name.lower().removesuffix(".gz").endswith(_TABLES):
-        headings, *cells = [row for row in tables.rows(path) if any(row)] or [[]]
-        headings = ["_".join(heading.lower().split()) for heading in headings]
+        table = [row for row in tables.rows(path) if any(row)] or [[]]
+        top = next((at for at, row in enumerate(table) if "effect" in map(str.lower, row)), 0)
+        headings, cells = ["_".join(cell.lower().split()) for cell in table[top]], table[top + 1 :]
         # A spreadsheet's apostrophe keeps a cell from being taken for a formula.
         plain = ((cell.removeprefix("'") for cell in row) for row in cells)
         return [dict(zip(headings, row, strict=False)) for row in plain]

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from biosift.errors import InputError
-from biosift.files.decoding import DEFAULT_ENCODING, is_valid, printable_path, undecodable
+from biosift.files.decoding import is_valid, printable_path
 from biosift.files.limits import FILE_TOO_LARGE, MAX_RECORD, MAX_ROWS, MAX_WHOLE, TOO_LARGE
 from biosift.files.source import Skipped, Source, open_source
 
 SEPARATORS = "\t,;|"  # a tab first, so that the commas in a one-column table stay text
+_NOT_UNICODE = 'it is not valid UTF-8 text; save it as "CSV UTF-8" or as .xlsx'
+_FENCE = re.compile(r"(?m)^```\w*\s*?$")  # comes with a table that was pasted from Markdown
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\W*?(?=[\r\n])')  # Excel's first line
 
 
@@ -26,20 +28,20 @@ class Row:
     cells: Sequence[str]
 
 
-def rows(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[list[str]]:
+def rows(path: Path) -> Iterator[list[str]]:
     """Yield the stripped cells of a small CSV or TSV file, or of a workbook's first used sheet.
 
     Blank rows are kept, so that rows can be numbered. Any fault is an InputError.
     """
     try:
-        with open_source(path, encoding=encoding) as source:
+        with open_source(path) as source:
             for cells in _first_sheet(source) if is_workbook(source) else _delimited(source):
                 yield [cell.strip() for cell in cells]
         return
     except InputError as error:
         cause = str(error)
     except UnicodeError:
-        cause = undecodable(encoding)
+        cause = _NOT_UNICODE
     except OSError as error:
         cause = f"it cannot be read ({error.strerror or error}); check the path"
     raise InputError(f"{printable_path(path)}: {cause}")
@@ -47,13 +49,13 @@ def rows(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[list[str]]
 
 def _delimited(source: Source) -> Iterator[Sequence[str]]:
     if not is_valid(text := source.text()) or "\0" in text:
-        raise InputError(undecodable(source.codec))
+        raise InputError(_NOT_UNICODE)
     if stated := _STATED_SEPARATOR.match(text):
         separator, text = stated[1], text[stated.end() :]
     else:  # a bar is last, since it often lies between the synonyms within a cell
         lines = re.sub(r'"[^"]*"', "", source.opening).split("\n")[:100]
         separator = max(SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
-    file = io.StringIO(text, newline="")
+    file = io.StringIO(_FENCE.sub("", text), newline="")
     reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         yield from reader

@@ -154,3 +154,13 @@ def test_a_bare_accession_number_of_no_named_database_is_marked_as_a_guess(load)
     guessed, stated = load(record("") + record("DP  - NLM\n")).documents
     assert (guessed.id, guessed.meta["pmid_guessed"]) == ("123", True)
     assert (stated.meta["pmid"], "pmid_guessed" in stated.meta) == ("123", False)
+
+
+def test_a_line_of_a_ris_abstract_may_start_like_a_tag(load):
+    export = "TY  - JOUR\nTI  - A\nAB  - We studied\nAD - a disease.\nKW  - b\nER  - \n"
+    assert load(export).texts == ["A\nWe studied AD - a disease."]
+
+
+def test_a_wrapped_web_of_science_abstract_keeps_only_its_paragraphs(load):
+    export = "PT J\nTI A\nAB We gave\n   VEGF to E.\n   coli.\n   It grew.\nER\n"
+    assert load(export).texts == ["A\nWe gave VEGF to E. coli.\nIt grew."]

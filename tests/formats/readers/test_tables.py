@@ -182,6 +182,9 @@ def test_a_table_needs_no_telling_name(load, content):
         "Title, abstract, year, journal\nare the fields that we kept.\n",
         "We read the id, title, abstract, year, journal, and more\nof, all, the, papers, we, had\n",
         "We met today.\nThis is what we read.\n\nTitle\tAbstract\tYear\nA\tread\t2020\n",
+        "We met.\nWe read these papers (and some more too)\n\n|Title|Abstract|Year|\n|A|a|2020|\n",
+        "# Notes\n\n|Title|Abstract|\n|A|a|\n\nWe agreed that VEGF induces the growth of vessels\n",
+        "Title\tA\nAbstract\tB\n\nIntroduction\nThe manuscript goes on from here.\n",
         "Title, as given.\nAbstract, as given.\nYear, as given.\n",
     ],
 )
@@ -202,3 +205,9 @@ def test_a_number_in_an_id_column_is_not_stated_to_be_a_pmid(load):
     [own] = load("ID,Title,Abstract\n1234567,A,a\n").documents
     [stated] = load("PMID,Title,Abstract\n1234567,A,a\n").documents
     assert (own.id, own.meta.get("pmid"), stated.meta["pmid"]) == ("1234567", None, "1234567")
+
+
+@pytest.mark.parametrize("date", ["2020-03-04", "43894", "43894.5", "20200304"])
+def test_a_date_gives_its_year_also_as_a_spreadsheets_count_of_days(load, date):
+    [document] = load(f"Title,Abstract,publish_time\nA,a,{date}\n").documents
+    assert document.meta["year"] == 2020

@@ -214,3 +214,11 @@ def test_endnotes_styles_and_layout_leave_plain_text(load):
         "On 10^5 cells",
         "10.1000/x",
     )
+
+
+def test_endnotes_symbol_font_is_greek(load):
+    runs = '<style>TNF-</style><style font="Symbol" charset="2">a</style><style> at 5 a.m.</style>'
+    export = (
+        f"<xml><records><record><titles><title>{runs}</title></titles></record></records></xml>"
+    )
+    assert load(export).texts == ["TNF-α at 5 a.m."]

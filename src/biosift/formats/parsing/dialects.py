@@ -82,6 +82,7 @@ DIALECTS = (
         headings={"journal": "source"},
         marked_pmids=[(_NOTES, r"(?:[A-Z]+ \w+[,;] ?)*PUBMED:? (\d+)\b")],
     ),
+    Dialect("CORD-19", headings={"date": "publishtime"}),
     Dialect(
         "Dimensions",
         headings={"journal": "sourcetitleanthologytitle"},

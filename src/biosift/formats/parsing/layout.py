@@ -20,6 +20,7 @@ from biosift.formats.parsing.headings import (
 )
 
 _SAMPLE = 200  # lines by which a table is told from prose
+_PROSE_WORDS = 8  # in a line that has no full stop at its end
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s*\Z")
 
 
@@ -62,7 +63,9 @@ def is_table(source: Source, layout: TableLayout) -> bool:
     """Tell a table from prose that names the fields, or that has a table in it."""
     header, lines = layout.header, _head_lines(source)
     if layout.is_turned:  # "Title, ..." and "Abstract, ..." can start lines of prose too
-        return layout.separator == "\t" or lines[0].startswith('"')
+        prose = sum(len(line) for line in lines if "\t" not in line and _is_prose(line))
+        is_tabbed = layout.separator == "\t" and 2 * prose < sum(map(len, lines))
+        return is_tabbed or lines[0].startswith('"')
     if _is_sentence(header.cells):
         return False
     try:
@@ -71,14 +74,18 @@ def is_table(source: Source, layout: TableLayout) -> bool:
         return False
     if len(header.keys) < 2 or (below and max(map(len, below)) < 2):
         return False
-    above = [line for line in lines[: layout.start] if _SENTENCE_END.search(line)]
-    loose = [row[0] for row in below if len(row) == 1 and _SENTENCE_END.search(row[0])]
+    above = [line for line in lines[: layout.start] if _is_prose(line)]
+    loose = [row[0] for row in below if len(row) == 1 and _is_prose(row[0])]
     in_table = sum(len(cell) for row in below if len(row) > 1 for cell in row)
-    if len(above + loose) > 1 and sum(map(len, above + loose)) > in_table:
+    if (loose or above[1:]) and sum(map(len, above + loose)) > in_table:
         return False
     is_sure = header.weight > 2 or (layout.start == 0 and layout.separator == "\t")
     is_even = bool(below) and len(below[0]) == len(header.keys)
     return is_sure or (is_even and (header.weight > 1 or source.columns.abstract is not None))
+
+
+def _is_prose(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line)) or len(line.split()) >= _PROSE_WORDS
 
 
 def _is_sentence(cells: Sequence[str]) -> bool:

@@ -291,7 +291,7 @@ def _by_number(id: str) -> tuple[int, str]:
 
 def _with_notes(document: Document, notes: Iterable[tuple[str, dict[str, Any]]]) -> Document:
     """Add what the notes say. A note on something that a curator has removed counts for nothing."""
-    record = to_record(document) | {"relations": []}
+    record: dict[str, Any] = to_record(document) | {"relations": []}
     marks = {item["id"]: item for key in ("entities", "triggers") for item in record.get(key, ())}
     items = marks | {item["id"]: item for item in record.get("events", ())}
     for id, details in notes:

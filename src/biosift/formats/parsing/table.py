@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from typing import Any
 
 from biosift.errors import BiosiftWarning, InputError, option
@@ -21,6 +22,8 @@ HeadedRows = tuple[Header, Iterator[Row | Skipped]]
 
 _RULE = re.compile(r"\s*(?:(?::?-{3,}:?|```)\s*)?")  # or a fence: both come with pasted Markdown
 _AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # a formula that keeps Excel from reading a number
+# A spreadsheet's date, once its cell has lost its format
+_DAY_COUNT, _DAY_ZERO = re.compile(r"([1-5][0-9]{4})(?:[.,][0-9]+)?"), date(1899, 12, 30)
 _GUARD = re.compile(r"\A'(?=\s*[=+\-@＝＋－＠])")  # what our own CSV puts before a would-be formula
 
 
@@ -90,6 +93,8 @@ def fields(cells: Sequence[str], header: Header) -> dict[str, str]:
 
 
 def _paper(value: dict[str, str], header: Header) -> Document:
+    if days := _DAY_COUNT.fullmatch(value["date"]):
+        value = value | {"date": str(_DAY_ZERO + timedelta(int(days[1])))}
     record = Tagged.of("", ((tag, value[field]) for field, (tag, _) in COLUMNS.items()))
     article = cited_article(record, verbatim=header.is_verbatim)
     own = re.sub(r"^(\d+)\.0$", r"\1", value["id"])

@@ -29,6 +29,11 @@ _TAGS = {
     "work-type": "M3",
 } | {f"custom{number}": f"C{number}" for number in range(1, 9)}
 
+# The Symbol font draws these Latin letters as Greek ones.
+_SYMBOL_FONT = str.maketrans(
+    "abgdezhqiklmnxoprstufcywGDQLXPSFYW", "αβγδεζηθικλμνξοπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+)
+
 
 def recognises(source: Source) -> bool:
     root = root_name(source)
@@ -54,6 +59,8 @@ def _text(field: Element) -> str:
     parts = [field.text or ""]
     for run in field:
         text = "".join(map(str, run.itertext()))
+        if run.get("font") == "Symbol":
+            text = text.translate(_SYMBOL_FONT)
         before = next((part for part in reversed(parts) if part), "")
         if "superscript" in run.get("face", "") and before[-1:].isdigit() and is_exponent(text):
             text = f"^{text}"

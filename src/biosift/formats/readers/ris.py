@@ -12,6 +12,8 @@ from biosift.text.document import Document
 
 # Text pasted from a web page or a word processor has no-break spaces and en dashes.
 _FIELD = re.compile(r"([A-Z][A-Z0-9]|PMID)(?:[ \xa0]{2}[-\u2013]| -(?=\s|$)|\t-|(?<=PMID)-)")
+# Where tags have their two spaces, "AD - a disease" within an abstract is a line of its text.
+_WORDS, _ABSTRACT_TAGS = re.compile(r"(?!ER|DO|PY|TI)\w\w - "), ("AB", "N2")
 _OPENING = re.compile(r"(?m)^TY\s{1,2}[-\u2013][\w \xa0]*+\s*^[A-Z][A-Z0-9]\s{1,2}[-\u2013]")
 
 
@@ -21,10 +23,15 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document | Skipped]:
     record: Tagged | None = None
-    line, has_endings = "", False
+    line, has_endings, is_spaced, open_tag = "", False, False, ""
     for number, line in enumerate(source.lines(), 1):
         field = _FIELD.match(line)
+        if field and field[1] == "TY":
+            is_spaced = line.startswith("TY  ")
+        elif field and is_spaced and open_tag in _ABSTRACT_TAGS and _WORDS.match(line):
+            field = None
         tag = field[1] if field else None
+        open_tag = tag or open_tag
         if record and tag in ("TY", "ER"):
             if tag == "ER" or _is_record(record):
                 yield citation_document(record)

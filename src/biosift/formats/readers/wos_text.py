@@ -12,6 +12,8 @@ from biosift.formats.parsing.tagged import Tagged
 from biosift.text.document import Document
 
 _OPENING = re.compile(r"FN [^\n]*\n\s*VR \d|PT [A-Z] *\n\s*[A-Z][A-Z0-9] \w")
+# A new line in an abstract is a new paragraph, but older exports also wrap within a sentence.
+_WRAP = re.compile(r"(?<![.?!])\n|\n(?=[a-z])")
 # Its tags, and RIS's for them. Its DA is the day of the export, and EA that of early access.
 _TAGS = {
     "TI": "TI", "AB": "AB", "SO": "JF", "PY": "PY", "EA": "DA", "DI": "DO", "PM": "PM",
@@ -54,8 +56,6 @@ def _document(lines: list[str], where: str) -> Document | Skipped:
     mapping = {tag: tag for tag in ("PT", *_TAGS)}
     parser = WokParser(mapping=mapping, list_tags=list(_TAGS), skip_unknown_tags=True)
     [fields] = parser.parse_lines(iter([*lines, "ER"]))
-    # Titles are wrapped, but a new line in an abstract is a new paragraph.
-    joined = {
-        ris: ("\n" if tag == "AB" else " ").join(fields.get(tag, ())) for tag, ris in _TAGS.items()
-    }
+    joined = {ris: " ".join(fields.get(tag, ())) for tag, ris in _TAGS.items()}
+    joined["AB"] = _WRAP.sub(" ", "\n".join(fields.get("AB", ())))
     return citation_document(Tagged.of(where, joined.items()))
