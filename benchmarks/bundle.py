@@ -78,9 +78,12 @@ STEPS = {
         ncbi_disease=0.02, nlm_gene=0.04,
     ),
     "general-dev": f"events {_CORPORA} {_GENERAL} --encoder runs/general-heads --epochs 3 --seed 1",
-    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 3 --seed 2 "
-    "--encoder runs/general-dev --set learning_rate=1.6e-4 "
-    + _shares("general", epi=0.15, ge09=0.15, biored=0.3, bc5cdr=0.12, ncbi_disease=0.05),
+    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 5 --seed 2 "
+    "--encoder runs/general-dev --set head_learning_rate=1.5e-3 "
+    + _shares(
+        "general", epi=0.12, ge09=0.12, chemprot=0.45, biored=0.22, bc5cdr=0.1, ncbi_disease=0.04,
+        nlm_gene=0.07,
+    ),
     "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general --epochs 4 "
     "--settings-from runs/general --set learning_rate=1e-4 " + _shares("events", cg_reworded=0.3),
     "mlee-dev": f"events MLEE/train {_MLEE_MORE} --dev MLEE/devel --exclude MLEE/test MLEE/devel "

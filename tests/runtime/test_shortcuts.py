@@ -6,9 +6,10 @@ import onnxruntime
 import pytest
 
 from biosift.runtime import graph
-from biosift.runtime.folder import ModelFolder
+from biosift.runtime.folder import GRAPH, ModelFolder
 from biosift.runtime.model import Model
 from biosift.runtime.shortcuts import shorten
+from biosift.runtime.weights import merged_tensors
 
 TEXT = "Bevacizumab did not inhibit the phosphorylation of VEGFR2 in HUVECs."
 POSITIONS = np.array([2, 7, 8, 11])
@@ -21,7 +22,7 @@ def folder():
 
 @pytest.fixture(scope="module")
 def plain(folder):
-    return graph._folded(folder)
+    return graph._folded(graph._fill(folder, GRAPH, merged_tensors(folder)))
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from biosift.events.decoding import Lattice
+from biosift.events.tags import allowed_steps
 from biosift.training.networks.crf import CRF
 from biosift.training.tasks.triggers import by_sentence
 
@@ -108,3 +109,22 @@ def test_a_partial_loss_sums_the_paths_that_avoid_what_is_ruled_out(case):
         agreeing = (odds[path] for path in odds if not out[range(len(path)), path].any())
         expected.append(math.log(sum(odds.values()) / sum(agreeing)))
     assert crf.partial(*padded).tolist() == pytest.approx(expected, rel=1e-4, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_best_path_is_exact_where_only_some_words_are_in_doubt(seed):
+    dice, lengths = np.random.default_rng(seed), [5, 1, 4]
+    emissions = dice.normal(size=(10, 3)) * dice.choice([0.5, 10], size=(10, 1))
+    transitions, allowed = dice.normal(size=(3, 3)), allowed_steps(3)
+
+    def score(path, rows):
+        if not all(allowed[step] for step in pairwise((0, *path))):
+            return -np.inf
+        return rows[range(len(path)), path].sum() + sum(transitions[s] for s in pairwise(path))
+
+    expected = [
+        tag
+        for rows in np.split(emissions, np.cumsum(lengths)[:-1])
+        for tag in max(product(range(3), repeat=len(rows)), key=lambda path: score(path, rows))
+    ]
+    assert Lattice(emissions, transitions, lengths).best_path().tolist() == expected

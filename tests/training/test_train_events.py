@@ -2,12 +2,14 @@ import json
 from itertools import permutations
 from random import Random
 
+import onnx
 import pytest
 import torch
 
 import biosift
 from biosift.errors import InputError
 from biosift.runtime.folder import ModelFolder
+from biosift.runtime.model import prepare
 from biosift.training.batches import collate
 from biosift.training.data import Sources, read_data
 from biosift.training.recipe import load_recipe
@@ -173,3 +175,8 @@ def test_a_frozen_encoder_reads_each_window_once(changes, data, monkeypatch):
     assert task.loss(batch, examples).item() == pytest.approx(wanted, rel=0.01)
     monkeypatch.setattr(task.network, "encode", None)
     assert task.loss(batch, examples).item() == pytest.approx(wanted, rel=0.01)
+
+
+def test_the_heads_lstm_is_quantised(model):
+    head = onnx.load(prepare(ModelFolder.open(model)) / "arguments.onnx")
+    assert "DynamicQuantizeLSTM" in {node.op_type for node in head.graph.node}

@@ -4,6 +4,7 @@ All the sentences of a passage advance together, one word position at a time.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,66 +30,64 @@ class Lattice:
         starts = np.cumsum(sizes) - sizes
         self._last = np.zeros(len(emissions), dtype=bool)
         self._last[starts + sizes - 1] = True
-        order = np.argsort(-sizes, kind="stable")
-        starts, active = starts[order], (sizes[:, None] > np.arange(sizes.max(initial=0))).sum(0)
-        # The words at each position, longest sentence first.
-        self._columns = [starts[:count] + position for position, count in enumerate(active)]
+        self._starts, self._sizes = starts, sizes
 
         scores = (emissions - emissions.max(axis=1, keepdims=True)).astype(np.float64)
-        self._scores = np.maximum(scores, _FLOOR)
+        self._scores = np.maximum(scores, _FLOOR, out=scores)
         self._scores[np.ix_(starts, ~allowed[0])] = -np.inf
         self._transitions = np.where(allowed, transitions.astype(np.float64), -np.inf)
         self._emit, self._step = np.exp(self._scores), np.exp(self._transitions)
-        self._forward, self._backward = np.empty_like(scores), np.ones_like(scores)
-        self._scale = np.empty((len(scores), 1))
-        self._sum_paths()
+        self._forward, self._backward, self._scale = self._sum_paths()
+        self._marginals = self._forward * self._backward
 
-    def _sum_paths(self) -> None:
+    def _sum_paths(self) -> tuple[Array, Array, Array]:
         """Forward-backward, scaled so that forward * backward is a tag's marginal."""
-        reach = np.ones((len(self._last), 1))
-        for words in self._columns:
-            here = reach[: len(words)] * self._emit[words]
-            self._scale[words] = total = here.sum(axis=1, keepdims=True)
-            self._forward[words] = here = here / total
-            reach = here @ self._step
-        ahead = self._emit / self._scale
-        for words in reversed(self._columns[1:]):
-            self._backward[words - 1] = (ahead[words] * self._backward[words]) @ self._step.T
+        words, columns = _by_position(self._starts, self._sizes)
+        emit = self._emit[words]
+        forward, backward, scale = emit.copy(), np.ones_like(emit), np.empty((len(emit), 1))
+        for here, before in columns:
+            if before:
+                forward[here] *= forward[before] @ self._step
+            forward[here] /= np.add.reduce(forward[here], axis=1, keepdims=True, out=scale[here])
+        emit /= scale
+        back = self._step.T.copy()
+        for here, before in columns[:0:-1]:
+            np.matmul(emit[here] * backward[here], back, out=backward[before])
+        places = np.argsort(words)
+        return forward[places], backward[places], scale[places]
 
     def expectations(self) -> tuple[Array, Array]:
         """Each word's marginals, [words, tags], and the expected count of each step, [from, to]."""
         words = np.flatnonzero(~self._last)
         onward = (self._emit / self._scale * self._backward)[words + 1]
-        return self._forward * self._backward, self._forward[words].T @ onward * self._step
+        return self._marginals, self._forward[words].T @ onward * self._step
 
     def best_path(self) -> Tags:
-        marginals = self._forward * self._backward
-        likeliest: Tags = marginals.argmax(axis=1)
-        if not self._columns:
-            return likeliest
+        path: Tags = self._marginals.argmax(axis=1)
+        if not len(path):
+            return path
         # Each tag on the best path has a marginal no lower than the probability of any one path.
-        # So the path of likeliest tags rules out nearly all others, and the search stays exact.
-        words = np.arange(len(likeliest))
-        gains = self._scores[words, likeliest] - np.log(self._scale[:, 0])
-        gains[:-1] += np.where(self._last[:-1], 0, self._transitions[likeliest[:-1], likeliest[1:]])
-        starts = np.sort(self._columns[0])
-        bounds = np.exp(np.add.reduceat(gains, starts)) * (1 - 1e-6)
-        possible = (np.maximum.reduceat(marginals, starts) >= bounds[:, None]).any(axis=0)
-        tags = np.flatnonzero(possible)
-        return tags[self._viterbi(self._scores[:, tags], self._transitions[np.ix_(tags, tags)])]
-
-    def _viterbi(self, scores: Array, transitions: Array) -> Tags:
-        best = scores.copy()  # [words, tags]: the score of the best path that ends there
-        for words in self._columns[1:]:
-            best[words] += (best[words - 1, :, None] + transitions).max(axis=1)
-        path: Tags = best.argmax(axis=1)
-        for words in reversed(self._columns[1:]):
-            path[words - 1] = (best[words - 1] + transitions.T[path[words]]).argmax(axis=1)
+        # So the path of likeliest tags settles nearly every word, and the search stays exact.
+        gains = self._scores[np.arange(len(path)), path] - np.log(self._scale[:, 0])
+        gains[:-1] += np.where(self._last[:-1], 0, self._transitions[path[:-1], path[1:]])
+        bounds = np.exp(np.add.reduceat(gains, self._starts)) * (1 - 1e-6)
+        possible = self._marginals >= np.repeat(bounds, self._sizes)[:, None]
+        is_open = np.count_nonzero(possible, axis=1) > 1
+        if not is_open.any():
+            return path
+        # Search each stretch of open words, with the settled word on either side of it.
+        joins = ~self._last & (is_open | np.roll(is_open, -1))  # a word, to the next
+        words = np.flatnonzero(is_open | joins | np.roll(joins, 1))
+        starts = np.flatnonzero(~np.roll(joins, 1)[words])
+        tags = np.flatnonzero(possible[words].any(axis=0))
+        cells = np.ix_(words, tags)
+        scores = np.where(possible[cells], self._scores[cells], -np.inf)
+        path[words] = tags[_viterbi(scores, self._transitions[np.ix_(tags, tags)], starts)]
         return path
 
     def runners_up(self, path: Tags, least: float) -> list[Run]:
         """The words outside `path`'s spans that start one with a probability over `least`."""
-        starts = (self._forward * self._backward)[:, 1::2]  # [words, labels]
+        starts = self._marginals[:, 1::2]  # [words, labels]
         words = np.flatnonzero((path == 0) & (starts.max(axis=1) > least)).tolist()
         return [(word, word + 1, int(starts[word].argmax())) for word in words]
 
@@ -105,3 +104,30 @@ class Lattice:
             longer = self._step[tag, inside] * self._emit[after, inside] / self._scale[after, 0]
             onward -= longer * self._backward[after, inside]
         return float(min(max(mass * onward, 0.0), 1.0))
+
+
+def _by_position(starts: Tags, sizes: Tags) -> tuple[Tags, list[tuple[slice, slice | None]]]:
+    """Order the words by their position in their sentences, so that each step reads one slice.
+
+    Also return, for each position, its slice and that of the words just before them.
+    """
+    starts = starts[np.argsort(-sizes, kind="stable")]
+    positions = np.arange(sizes.max(initial=0))[:, None]
+    is_word = positions < np.sort(sizes)[::-1]  # [positions, sentences]
+    edges = [0, *is_word.sum(axis=1).cumsum().tolist()]
+    columns = [
+        (slice(start, end), slice(edges[n - 1], edges[n - 1] + end - start) if n else None)
+        for n, (start, end) in enumerate(pairwise(edges))
+    ]
+    return (starts + positions)[is_word], columns
+
+
+def _viterbi(scores: Array, transitions: Array, starts: Tags) -> Tags:
+    words, columns = _by_position(starts, np.diff(starts, append=len(scores)))
+    best = scores[words]  # [words, tags]: the score of the best path that ends there
+    for here, before in columns[1:]:
+        best[here] += (best[before][:, :, None] + transitions).max(axis=1)
+    path: Tags = best.argmax(axis=1)
+    for here, before in columns[:0:-1]:
+        path[before] = (best[before] + transitions.T[path[here]]).argmax(axis=1)
+    return path[np.argsort(words)]

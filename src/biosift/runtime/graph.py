@@ -25,9 +25,10 @@ _BLOCK = 128  # values that share a scale
 
 def build(folder: ModelFolder, precision: Precision, target: Path) -> None:
     """Write model.onnx, its data and the tokeniser into `target`."""
-    for name, file in folder.heads.items():  # these are small, and stay in full precision
-        onnx.save(_fill(folder, file, own_tensors(folder, f"{name}.")), target / file)
-    model = _folded(folder)
+    for name, file in folder.heads.items():  # these always run on the CPU
+        head = _folded(_fill(folder, file, own_tensors(folder, f"{name}.")))
+        onnx.save(head if precision == "fp32" else _quantise(head), target / file)
+    model = _folded(_fill(folder, GRAPH, merged_tensors(folder)))
     (target / TOKENIZER).write_text(tokenizer_json(folder), encoding="utf-8")
     if precision == "int8":
         if TASKS[folder.task].shortened:
@@ -61,11 +62,12 @@ def _fill(folder: ModelFolder, file: str, tensors: dict[str, Floats]) -> onnx.Mo
     return model
 
 
-def _folded(folder: ModelFolder) -> onnx.ModelProto:
+def _folded(model: onnx.ModelProto) -> onnx.ModelProto:
     """The quantiser sees a weight only once its transposition has been folded into it."""
     with scratch_folder() as scratch:
         filled = Path(scratch, "filled.onnx")  # on disk, it is one copy fewer in memory
-        onnx.save(_fill(folder, GRAPH, merged_tensors(folder)), filled)
+        onnx.save(model, filled)
+        del model
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.optimized_model_filepath = str(Path(scratch, "folded.onnx"))
@@ -104,7 +106,7 @@ def _quantise(model: onnx.ModelProto) -> onnx.ModelProto:
             quantize_dynamic(
                 model,
                 Path(scratch, "int8.onnx"),
-                op_types_to_quantize=["MatMul"],
+                op_types_to_quantize=["MatMul", "LSTM"],
                 nodes_to_exclude=others,
                 per_channel=True,
                 reduce_range=True,  # needed without VNNI; used everywhere so that a cache can move

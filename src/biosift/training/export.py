@@ -76,8 +76,20 @@ def _export(network: Encoded | Head, inputs: dict[str, Tensor], shapes: list[Any
         graph.initializer.remove(tensor)
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
         del part.metadata_props[:]  # stack traces, with the paths of this installation
+    _fix_known_sizes(graph)
     del graph.value_info[:]
     return bytes(model.SerializeToString())
+
+
+def _fix_known_sizes(graph: onnx.GraphProto) -> None:
+    """An exported LSTM asks its state for its width, which keeps its weights from being folded."""
+    shapes = {each.name: each.type.tensor_type.shape.dim for each in graph.value_info}
+    for node in graph.node:
+        if node.op_type == "Shape" and node.input[0] in shapes:
+            ends = {each.name: each.i for each in node.attribute}
+            asked = shapes[node.input[0]][ends.get("start") : ends.get("end")]
+            if asked and all(sizes := [size.dim_value for size in asked]):
+                node.CopyFrom(onnx.helper.make_node("Constant", [], node.output, value_ints=sizes))
 
 
 def write_folder(
