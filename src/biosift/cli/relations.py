@@ -130,7 +130,7 @@ def command(
 def _annotated(
     documents: Iterable[Document], extractor: "Extractor", advance: Callable[[int], None]
 ) -> Iterator[Document]:
-    """The whole results of this same model, from `events`, are not read again."""
+    """Annotate the documents, except those that this model has already annotated in full."""
     for is_done, run in groupby(documents, lambda each: each.provenance == extractor.provenance):
         for document in run if is_done else extractor.pipe(run):
             advance(1)

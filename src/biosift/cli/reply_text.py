@@ -71,7 +71,7 @@ def _refusal(reply: Reply) -> Iterator[tuple[int, Text]]:
 
 
 def _marks(reply: Reply, places: Sequence[int]) -> str:
-    """A retraction is said beside the claim too, for those who read no further."""
+    """Return the citation numbers of a claim, with a mark on those of retracted papers."""
     cited = [(place + 1, reply.evidence[place].to_json()["retracted"]) for place in sorted(places)]
     return (
         f"[{', '.join(f'{n} RETRACTED' if bad else str(n) for n, bad in cited)}]" if cited else ""

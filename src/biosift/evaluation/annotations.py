@@ -179,7 +179,10 @@ def evaluate_annotations(
 
 
 def _samples(scores: Scores[Any]) -> dict[str, Sample]:
-    """A part with nothing to count, such as negation in a corpus without any, is left out."""
+    """Return each measure's counts by document.
+
+    A part with nothing to count, such as negation in a corpus without any, is left out.
+    """
     ids = [each.document.id for each in scores.counted]
     groups = {OVERALL: tuple(each.counts for each in scores.counted), **scores.parts}
     samples = {

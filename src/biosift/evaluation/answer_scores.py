@@ -64,7 +64,10 @@ def score_answers(gold: Sequence[Question], responses: Iterable[Response]) -> An
 
 
 def said_yes(response: Response) -> bool | None:
-    """The evaluator looks for "yes", then for "no", anywhere in the text: "unknown" is a no."""
+    """Read a yes or a no as the official evaluator does.
+
+    It looks for "yes", then for "no", anywhere in the text, so "unknown" is a no.
+    """
     text = " ".join(submitted_entries(response)).lower()
     return True if "yes" in text else False if "no" in text else None
 

@@ -97,7 +97,7 @@ class _LinkJudge:
         return any(not id.startswith("ncbigene:") or self._is_human(id) for id in ids)
 
     def _agrees(self, said: Entity, gold: Entity) -> bool:
-        """A family is right for any member. A mention that offers several ids needs all right."""
+        """Tell whether every id of a mention is right. A family is right for any member."""
         return all(not _ids(gold).isdisjoint({id, *self._members(id)}) for id in _ids(said))
 
 

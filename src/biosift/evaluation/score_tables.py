@@ -55,7 +55,7 @@ def overall(estimate: Estimate, figures: Mapping[str, float | None]) -> ScoreTab
 
 
 def by_type(types: Mapping[str, Counts], total: Counts) -> ScoreTable:
-    """`found` has a column only where it differs from `correct`."""
+    """Tabulate each type's scores. `found` has a column only where it differs from `correct`."""
     numbers = ["correct", "predicted", "gold"]
     numbers += ["found"] if any(each.found != each.correct for each in types.values()) else []
     rows = [
@@ -72,7 +72,7 @@ def by_type(types: Mapping[str, Counts], total: Counts) -> ScoreTable:
 def grouped(
     title: str, groups: Mapping[str, Estimate], ends: tuple[str, str], sizes: Mapping[str, int]
 ) -> ScoreTable:
-    """`ends` are the headings of the groups' names and of their `sizes`."""
+    """Tabulate each group's measures. `ends` are the headings of the names and of the `sizes`."""
     rows = [
         ("" if n else _title(group), *row, "" if n else f"{sizes[group]:,}")
         for group, each in groups.items()

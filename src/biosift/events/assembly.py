@@ -164,7 +164,7 @@ def _order(mark: Mark) -> tuple[bool, int, int]:
 
 
 def _arguments(roles: Iterable[str], ids: Iterable[str]) -> Iterator[Argument]:
-    """A repeated role is numbered, as standoff asks."""
+    """Pair roles with ids. A repeated role is numbered, as standoff asks."""
     seen = Counter[str]()
     for role, id in zip(roles, ids, strict=True):
         seen[role] += 1

@@ -40,7 +40,10 @@ class TriggerDetector:
         return document
 
     def pipe(self, texts: Iterable[str | Document]) -> Iterator[Document]:
-        """Do the same for a stream, in order and on all threads. Plain texts get ids from 1."""
+        """Find the triggers of many texts, in order and on all threads.
+
+        Plain ones get ids from 1.
+        """
         if isinstance(texts, str | Document):
             raise InputError("pipe takes several texts. For one, call the detector itself.")
         return self._extractor.pipe(map(_without_triggers, texts))

@@ -53,7 +53,7 @@ def _matches(given: str | os.PathLike[str]) -> list[Path]:
 
 
 def _annotated(path: Path) -> Path:
-    """A standoff file stands for its text, so that `corpus/*` reads like `corpus`."""
+    """Return the text that a standoff file annotates, so that `corpus/*` reads like `corpus`."""
     text = path.with_suffix(".txt") if path.suffix.lower() in ANNOTATION_SUFFIXES else path
     return text if text.is_file() else path
 

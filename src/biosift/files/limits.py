@@ -19,10 +19,13 @@ TOO_LONG = (
 
 
 def line_size(line: str) -> int:
-    """What a line counts towards MAX_RECORD. A short one takes as long to read as a full one."""
+    """Return what a line counts towards MAX_RECORD. A short one takes as long as a full one."""
     return max(len(line), MAX_RECORD // MAX_LINES)
 
 
 def grown(size: int, line: str) -> int:
-    """A record's size with one more line. The search for its end stops after MAX_LINES more."""
+    """Return a record's size with one more line.
+
+    Past MAX_RECORD a line counts for more, so the search for the end stops within MAX_LINES.
+    """
     return size + max(line_size(line), MAX_OVERRUN // MAX_LINES if size > MAX_RECORD else 0)

@@ -34,7 +34,7 @@ def safe_name(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Names that fold alike are one file on macOS or Windows."""
+    """Return a key that is equal for names that are one file on macOS or Windows."""
     return unicodedata.normalize("NFD", name.casefold())
 
 

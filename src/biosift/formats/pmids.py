@@ -23,7 +23,7 @@ _GROUPED = re.compile(
 def listed_pmids(
     arguments: Iterable[str], *, encoding: str = DEFAULT_ENCODING, column: str | None = None
 ) -> list[str]:
-    """Each argument holds PMIDs, or names a file of them; `-` is standard input."""
+    """Return the PMIDs that the arguments hold, or that their files do. `-` is standard input."""
     pmids: list[str] = []
     for argument in arguments:
         is_file = os.path.exists(argument) and not parse_pmid(argument)  # noqa: PTH110

@@ -204,7 +204,7 @@ def _with_structure(document: Document, rest: dict[str, Any], own: bool) -> Docu
 
 
 def _without_repeated_ids(document: Document) -> Document:
-    """Another tool's `id` may name the concept, and so stand on each of its mentions."""
+    """Clear the ids that repeat. Another tool may put a concept's id on each of its mentions."""
     counts = Counter(each.id for each in document.annotations() if each.id)
     if counts.total() == len(counts):
         return document

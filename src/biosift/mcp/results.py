@@ -18,7 +18,10 @@ QUOTED = 3  # sentences on each side of a group
 
 
 def page(results: Iterable[Json], offset: int, *, total: int | None, more: bool = False) -> Json:
-    """`total` is None where counting would take long, and `more` then says if there is more."""
+    """Return a page of results.
+
+    `total` is None where counting would take long, and `more` then says if there is more.
+    """
     listed = list(results)
     following = offset + len(listed)
     is_last = not more if total is None else following >= total

@@ -137,7 +137,10 @@ def _cached(pmids: Sequence[str], seconds: int | None) -> dict[str, Document]:
 
 
 def _path(key: str) -> Path:
-    """Each host has a folder, so that a mirror's or a mock's records never pass for NCBI's."""
+    """Return an entry's file in the cache.
+
+    Each host has a folder, so that a mirror's or a mock's records never pass for NCBI's.
+    """
     host = re.sub(r"\W", "-", re.sub(r".*@|:\d*$", "", address().split("/")[2]))[:100]
     return cache_folder() / "pubmed" / _CACHE_VERSION / host / key[-2:] / f"{key}.json"
 

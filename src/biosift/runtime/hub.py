@@ -24,7 +24,7 @@ class Base:
 
 
 def hub_folder() -> Path | None:
-    """BIOSIFT_CACHE holds everything. Without it, downloads are shared with other programs."""
+    """Return the folder for downloads within BIOSIFT_CACHE, or None to share the hub's own."""
     return cache_folder() / "hub" if os.environ.get("BIOSIFT_CACHE") else None
 
 

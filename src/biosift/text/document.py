@@ -90,7 +90,7 @@ class Document:
         return next(self.slices([(start, end)]))
 
     def slices(self, spans: Iterable[Span]) -> Iterator[Self]:
-        """Do the same for many stretches, at the cost of one pass. `meta` stays as it is."""
+        """Slice the document to many spans, at the cost of one pass. `meta` stays as it is."""
         everything = list(self.annotations())
         marks = sorted((e.start, n) for n, e in enumerate(everything) if isinstance(e, Mark))
         built_on = defaultdict(list)

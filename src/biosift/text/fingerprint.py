@@ -7,7 +7,7 @@ _PMID = re.compile(r"(?:pmid)?[-_ :]?(\d{6,9})", re.IGNORECASE)
 
 
 def fingerprints(id: str, text: str) -> set[str]:
-    """Two documents are the same if they share a PMID, or their letters and digits.
+    """Hash a document's PMID, and its letters and digits. A shared hash shows the same document.
 
     Model folders store these, so the method cannot change.
     """

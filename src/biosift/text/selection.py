@@ -137,7 +137,7 @@ def _plain(name: str) -> str:
 
 @lru_cache(maxsize=8)
 def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
-    """Whole words in any case, so IL-1 does not find IL-10. A `*` at either end lifts that."""
+    """Match whole words in any case, so IL-1 does not find IL-10. A `*` lets a word go on."""
     choices = []
     for word in words:
         parts = (re.split(_HYPHEN, part) for part in word.strip("*").split())

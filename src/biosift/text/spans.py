@@ -66,7 +66,7 @@ def without_controls(text: str) -> str:
 
 
 def sentences_of(document: Document) -> Sequence[Span]:
-    """Gold annotations come with no sentences, so those are found here."""
+    """Return a document's sentences, splitting the text if it has none, as a corpus's has not."""
     if document.sentences:
         return document.sentences
     from biosift.text.sentences import split_sentences

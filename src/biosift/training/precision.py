@@ -40,7 +40,7 @@ def choose_precision(asked: str, device: torch.device) -> str:
 
 
 def keep_freed_memory() -> None:
-    """glibc returns each large tensor to the system, and the next step pays to fault it in."""
+    """Have glibc keep freed memory, or each step would pay to fault its large tensors in again."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3
         library = ctypes.CDLL(None)

@@ -75,7 +75,7 @@ async def perform(request: Request, pool: Executor, work: Callable[[BackgroundWo
 
 @contextmanager
 def routing_warnings() -> Iterator[None]:
-    """`catch_warnings` acts on the whole process, so one hook sorts the warnings by thread."""
+    """Send each thread's warnings to its own work. `catch_warnings` acts on the whole process."""
     with warnings.catch_warnings():
         elsewhere = warnings.showwarning
 

@@ -91,7 +91,10 @@ def name_record(record: Any, number: int) -> str:
 
 
 def validate(model: type[R], record: Any, where: str, forms: Mapping[str, str]) -> R:
-    """`forms` says, for each key, what it should hold."""
+    """Return a record as `model`, or raise InputError.
+
+    `forms` says, for each key, what it should hold.
+    """
     if not isinstance(record, dict):
         raise InputError(f'{where}: not a JSON object. Write it as {{"id": ..., ...}}.')
     try:

@@ -39,7 +39,10 @@ def log_softmax(logits: NDArray[np.floating]) -> NDArray[np.float64]:
 
 
 def find_mentions(text: str, pair: Pair, output: Floats) -> Iterator[AnswerSpan]:
-    """`output` is [positions, 3]. Its first position stands for "no answer here"."""
+    """Find the spans that may be answers.
+
+    `output` is [positions, 3]. Its first position stands for "no answer here".
+    """
     if not pair.pieces.ids:
         return
     starts, ends = np.array(pair.pieces.offsets).T
@@ -82,7 +85,7 @@ def find_mentions(text: str, pair: Pair, output: Floats) -> Iterator[AnswerSpan]
 
 
 def is_edge(text: str, at: int) -> bool:
-    """False inside a word."""
+    """Tell whether a span may start or end at `at`: anywhere but inside a word."""
     return at in (0, len(text)) or not text[at - 1 : at + 1].isalnum()
 
 

@@ -123,7 +123,7 @@ def pairs(
 
 
 def readable(text: str) -> str:
-    """BioASQ's snippets hold leftover tags, entities and line breaks."""
+    """Remove the tags, entities and line breaks that BioASQ's snippets have left in them."""
     return " ".join(html.unescape(_MARKUP.sub("", text)).split())
 
 
@@ -132,7 +132,7 @@ def words(text: str) -> list[str]:
 
 
 def content_words(text: str) -> set[str]:
-    """Roughly stemmed, so that "mutations" meets "mutated"."""
+    """Return the words that are no stop words, roughly stemmed: "mutations" meets "mutated"."""
     return {word.removesuffix("s")[:5] for word in words(text) if word not in _STOP_WORDS}
 
 

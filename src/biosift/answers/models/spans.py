@@ -43,7 +43,7 @@ def stated_count(question: str) -> int | None:
 
 
 def entry_key(text: str) -> str:
-    """Equal for near duplicates, which differ in case, punctuation or a plural."""
+    """Return a key that is equal for entries that differ only in case, punctuation or a plural."""
     stems = (word.removesuffix("s") if len(word) > 3 else word for word in words(text))
     return " ".join(re.findall(r"\d+|[^\d\s]+|\+", " ".join(stems) + " +" * text.count("+")))
 
@@ -58,7 +58,7 @@ class PooledEntry:
     mentions: Sequence[AnswerSpan]
 
     def total(self, kind: str) -> float:
-        """Each passage counts once."""
+        """Sum each passage's best score of this kind."""
         best: defaultdict[int, float] = defaultdict(float)
         for mention in self.mentions:
             best[mention.passage] = max(best[mention.passage], getattr(mention, kind))

@@ -113,7 +113,7 @@ class EventReader:
             yield _End(trigger, way)
 
     def _bindings(self, event: Event) -> Iterator[Relation]:
-        """A chemical is the agent of its binding. Otherwise the first to be named is."""
+        """Yield `binds` for each pair. The agent is a chemical, or else the first to be named."""
         bound = [each for each in self._parts(event, "Theme") if isinstance(each, Entity)]
         bound.sort(key=lambda each: (common_name(each.type) != "Simple_chemical", each.start))
         for agent, target in combinations(bound[:_MOST_ENDS], 2):

@@ -80,7 +80,7 @@ class Article:
 
 
 def abstract_of(text: str) -> list[Section]:
-    """An abstract that came as one string, unless it is a database's word for none."""
+    """Return an abstract as one section, or none for a placeholder such as "N/A"."""
     text = text.strip()
     return [Section("Abstract", text)] if text and not _PLACEHOLDER.fullmatch(text) else []
 

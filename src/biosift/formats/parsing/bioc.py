@@ -110,7 +110,7 @@ def _json(infon: str | None) -> Any:
 
 
 def _layout(passages: Sequence[tuple[Node, str]]) -> Article:
-    """Every passage stays, in its order. Those of one section are listed together."""
+    """Make an article of the passages, in their order. Those of one section are joined."""
     title, has_abstract = "", False
     groups: list[tuple[str, list[str]]] = []
     for number, (passage, text) in enumerate(passages):

@@ -80,7 +80,7 @@ def _tidied(pieces: list[str]) -> str:
 
 
 def _unescaped(text: str) -> str:
-    """Unlike `html.unescape` alone, it needs the semicolon, so "cases&notes" stays as it is."""
+    """Decode HTML entities, but only with their semicolon, so "cases&notes" stays as it is."""
 
     def character(found: re.Match[str]) -> str:
         return html.unescape(found[0]) if not found[1] or f"{found[1]};" in html5 else found[0]

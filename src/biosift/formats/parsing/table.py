@@ -76,7 +76,7 @@ def _warn(message: str) -> None:
 
 
 def is_data(cells: Sequence[str], header: Header) -> bool:
-    """False for an empty row, and for the headings again where exports were pasted together."""
+    """Tell a record from an empty row, and from the headings of a second, pasted export."""
     is_repeat = all(
         at < len(cells) and heading_key(cells[at]) == header.keys[at]
         for at in header.columns.values()

@@ -128,7 +128,7 @@ def _read(
 def _records(
     file: Path, format: str | None, encoding: str, columns: Columns
 ) -> Iterator[Document | Skipped]:
-    """A fault that ends the file becomes its last record, so that the earlier ones are kept."""
+    """Yield a file's records. A fault that ends the file comes last, so those before are kept."""
     number = 0
     try:
         path = None if file is STDIN else file

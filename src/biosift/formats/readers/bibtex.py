@@ -34,7 +34,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # a fault i
 
 
 def recognises(source: Source) -> bool:
-    """A banner may stand above the entries, but prose that quotes an entry is plain text."""
+    """Tell BibTeX, which may have a banner above it, from prose that quotes an entry."""
     if not (_ENTRY.search(source.opening) and (first := _BLOCK.search(source.opening))):
         return False
     above = re.sub(r"(?m)^[ \t]*%.*", "", source.opening[: first.start()]).strip()

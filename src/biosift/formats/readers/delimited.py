@@ -95,7 +95,7 @@ class _Lines(Iterator[str]):
 
 
 def _rows(lines: _Lines, separator: str, header: Header | None) -> Iterator[Row | Skipped]:
-    """Without a `header`, rows may have any number of cells."""
+    """Yield the rows, each checked against `header`. Without one, any number of cells will do."""
     width = len(header.keys) if header else 2
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:

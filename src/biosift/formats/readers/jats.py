@@ -86,7 +86,10 @@ def _year(dates: list[Element]) -> str:
 
 
 def _sections(part: Element, name: str, *, headings: bool) -> Iterator[Section]:
-    """A section runs up to its first subsection. Headings in a body often state a finding."""
+    """Yield a part's sections. Each runs up to its first subsection.
+
+    With `headings`, these are part of the text, since in a body they often state a finding.
+    """
     heading = inline_text(part.find("title"))
     lines = [heading] if headings and heading else []
     for child in part:
@@ -102,7 +105,7 @@ def _sections(part: Element, name: str, *, headings: bool) -> Iterator[Section]:
 
 
 def _paragraphs(block: Element) -> Iterator[str]:
-    """A figure that floats inside a paragraph comes after it, so that no sentence is cut."""
+    """Yield a block's paragraphs. A figure within one comes after it, so no sentence is cut."""
     if block.tag in _NOT_PROSE:
         return
     parts, floats = [block.text or ""], []

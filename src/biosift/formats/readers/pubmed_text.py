@@ -118,7 +118,7 @@ def _is_rights_line(text: str, *, follows_abstract: bool) -> bool:
 
 
 def _is_byline(text: str) -> bool:
-    """Authors and groups are mostly capitalised words, and an abstract is not."""
+    """Tell a list of authors, which is mostly capitalised words, from an abstract."""
     words = text[:400].split()
     capitalised = sum(not word[0].islower() for word in words)
     return text == "[No authors listed]" or capitalised > 0.55 * len(words)

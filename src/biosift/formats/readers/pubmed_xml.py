@@ -85,7 +85,7 @@ def _abstract(abstract: "Element | None") -> list[Section]:
 
 
 def _other_abstract(citation: Element) -> list[Section]:
-    """An abstract from another source or in another language stands in for none, English first."""
+    """Return an abstract from another source or in another language, English first."""
     others = sorted(
         citation.iterchildren("OtherAbstract"), key=lambda o: o.get("Language", "eng") != "eng"
     )

@@ -50,7 +50,7 @@ def read(source: Source) -> Iterator[Document | Skipped]:
 
 
 def _document(lines: list[str], where: str) -> Document | Skipped:
-    """rispy gets one record at a time, since it holds all that it reads and drops a cut one."""
+    """Parse one record. Given a whole file, rispy would hold it all and drop a cut record."""
     from rispy import WokParser
 
     mapping = {tag: tag for tag in ("PT", *_TAGS)}

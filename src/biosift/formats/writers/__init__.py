@@ -134,7 +134,7 @@ def _without_deletions(documents: Iterable[Document], name: str) -> Iterator[Doc
 
 
 def _flushing(documents: Iterable[Document], stream: IO[Any]) -> Iterator[Document]:
-    """The next program in a pipe gets each record before we wait for more input."""
+    """Flush after each document, so the next program in a pipe has it while we await more."""
     for document in documents:
         yield document
         stream.flush()

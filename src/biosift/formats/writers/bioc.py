@@ -54,7 +54,10 @@ def _in_order(document: Document) -> list[Mark]:
 
 
 def _passages(document: Document) -> Iterator[dict[str, Any]]:
-    """Lines that an annotation joins stay in one passage, since it cannot lie in two."""
+    """Divide the text into passages, one a line.
+
+    Lines that an annotation joins stay in one passage, since it cannot lie in two.
+    """
     text, parts = document.text, sections(document)
     spans = _in_order(document)
     ends = {span.end for span in spans}
@@ -91,7 +94,7 @@ def _annotation(mark: Mark) -> dict[str, Any]:
 
 
 def _relations(document: Document) -> Iterator[dict[str, Any]]:
-    """Events, relations and links are all BioC relations. The infon `role` tells them apart."""
+    """Write events, relations and links as BioC relations, told apart by the infon `role`."""
     for event in document.events:
         nodes = [("trigger", event.trigger), *((a.role, a.to) for a in event.arguments)]
         yield _relation(event.id, _infons(event, event.type, "event"), nodes)
@@ -125,7 +128,7 @@ def _given(**values: str | bool | None) -> dict[str, str]:
 
 
 def _element(document: dict[str, Any]) -> Any:
-    """Children follow the order of BioC.dtd."""
+    """Return a node as XML, with its children in the order of BioC.dtd."""
     root = etree.Element("document")
     _add(root, "id", document["id"])
     _add_infons(root, document)

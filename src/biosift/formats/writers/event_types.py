@@ -96,7 +96,7 @@ def definition(type: str) -> str:
 
 
 def family(type: str) -> str:
-    """Forty colours cannot be told apart, so related types share one."""
+    """Return the group whose colour a type has. Forty colours could not be told apart."""
     return _FAMILY.get(type, "other")
 
 

@@ -63,7 +63,7 @@ def _bionlp(document: Document) -> tuple[list[str], list[str]]:
 
 
 def _submission(document: Document) -> tuple[list[str], list[str]]:
-    """A shared task takes the events with their triggers and sites, and no other line."""
+    """Return the .a1 and .a2 of a shared task: events with their triggers and sites, no more."""
     given = [entity for entity in document.entities if entity.score is None and not entity.site]
     needed = {id for event in document.events for id in event.needs} - {each.id for each in given}
     marks: list[Entity | Trigger] = [*document.entities, *document.triggers]

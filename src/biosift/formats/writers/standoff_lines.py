@@ -51,7 +51,10 @@ def equivalences(document: Document) -> Iterator[str]:
 
 
 def triggers_and_events(document: Document, modifier: str, *, brat: bool = False) -> Iterator[str]:
-    """Without whole events, each trigger gets a bare E line, which is what makes it a trigger."""
+    """Write the lines of triggers and events.
+
+    Without whole events, each trigger gets a bare E line, which is what makes it a trigger.
+    """
     yield from (text_bound(trigger, brat=brat) for trigger in document.triggers)
     if has_whole_events(document) or document.events:
         yield from events(document.events, modifier)
@@ -113,7 +116,7 @@ def _entry(entity: Entity) -> str:
 
 
 def _pairs(arguments: Iterable[Argument], *, numbered: bool = False) -> Iterator[str]:
-    """The shared tasks and brat want a repeated role numbered, as in Theme2."""
+    """Yield `Role:id` for each argument. With `numbered`, a repeated role is as in Theme2."""
     seen = Counter[str]()
     for argument in arguments:
         role = spelled(argument.role)

@@ -188,7 +188,10 @@ def _is_part(part: Document, whole: Document) -> bool:
 
 
 def _is_same_by_pmid(new: Document, keys: Keys, old: Stored) -> bool:
-    """A sheet's PMIDs may have slipped a row, and a file of notes may be named after its paper."""
+    """Tell whether two records with one PMID are one paper.
+
+    A sheet's PMIDs may have slipped a row, and a file of notes may be named after its paper.
+    """
     both = (new, old.document)
     if not all(map(stated_pmid, both)):
         return likeness.agree(*both)
@@ -204,7 +207,10 @@ def _are_citations(new: Document, old: Stored) -> bool:
 
 
 def _is_same_by_doi(new: Document, keys: Keys, old: Stored) -> bool:
-    """A supplement prints its paper's DOI, and a meeting's abstracts often share one."""
+    """Tell whether two records with one DOI are one paper.
+
+    A supplement prints its paper's DOI, and a meeting's abstracts often share one.
+    """
     if _contradict(new, keys, old):
         return False
     if keys.digest == old.keys.digest:
@@ -218,6 +224,6 @@ def _is_same_by_doi(new: Document, keys: Keys, old: Stored) -> bool:
 
 
 def _contradict(new: Document, keys: Keys, old: Stored) -> bool:
-    """Two PMIDs are two papers, even with one DOI."""
+    """Tell whether two records state different PMIDs, or different DOIs."""
     pairs = ((stated_pmid(new), stated_pmid(old.document)), (keys.doi, old.keys.doi))
     return any(one and other and one != other for one, other in pairs)

@@ -136,5 +136,5 @@ def _number_of(connection: Connection, text: str, identifier: str, name: str, ty
 
 
 def _sure(score: float | None) -> float:
-    """What came with the input passes any threshold."""
+    """Return a score, or 1 for an annotation of the input, which so passes any threshold."""
     return 1.0 if score is None else score

@@ -77,7 +77,7 @@ class Merger:
         return False
 
     def needs_annotating(self, new: Document) -> bool:
-        """False where `put` would keep a stored text and its annotations."""
+        """Tell whether `put` would store this text, and has no annotations for it yet."""
         keys = Keys.of(new)
         found = self._find(new, keys)
         if found is None or not new.text.strip():
@@ -169,7 +169,10 @@ def _gives_way(new: Document, keys: Keys, old: Stored) -> bool:
 
 
 def _merged_meta(kept: Document, other: Document, is_same_text: bool) -> Mapping[str, Any]:
-    """`other` fills the gaps of `kept`. Few exports can say retracted, so one mark is enough."""
+    """Return the `meta` of `kept`, with its gaps filled from `other`.
+
+    Few exports can say that a paper is retracted, so a mark on either is enough.
+    """
     meta = {k: v for k, v in other.meta.items() if is_same_text or k not in _OF_THE_TEXT}
     meta |= {key: value for key, value in kept.meta.items() if value is not None or key not in meta}
     if "title" in other.meta and not meta.get("title"):

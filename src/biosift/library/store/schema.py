@@ -130,7 +130,7 @@ def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 
 def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
-    """True for a file with nothing in it yet. Raise unless it is that, or a library we can read."""
+    """Tell whether the file is empty. Raise LibraryError if it is neither that nor a library."""
     application, version, tables = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"

@@ -165,7 +165,7 @@ def insert(connection: Connection, document: Document, keys: Keys) -> int:
 
 
 def describe(connection: Connection, number: int, document: Document, keys: Keys) -> None:
-    """Change what is known about a document whose text and annotations stay."""
+    """Update a document's id, keys and `meta`. Its text and annotations stay."""
     connection.execute(
         "UPDATE documents SET id = ?, handle = ?, pmid = ?, doi = ?, name = ?, origin = ?, "
         "digest = ?, year = ?, tagged = ?, meta = ? WHERE number = ?",

@@ -42,7 +42,10 @@ class Encoded(nn.Module):
         self._has_types = getattr(encoder.config, "type_vocab_size", 0) > 1
 
     def compute_in(self, dtype: torch.dtype) -> None:
-        """On a CPU, fused attention's backward pass in bf16 is four times as slow as the plain."""
+        """Choose the precision, and the faster attention for it.
+
+        On a CPU, fused attention's backward pass in bf16 is four times as slow as the plain.
+        """
         self.dtype = dtype
         if self._attention == "sdpa":
             is_slow = dtype == torch.bfloat16 and self.encoder.device.type == "cpu"

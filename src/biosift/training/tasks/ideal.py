@@ -131,7 +131,7 @@ def fit_selection(found: Sequence[ScoredSentences]) -> Settings:
 
 
 def _gold_entries(candidates: ScoredSentences) -> list[ExactAnswer]:
-    """They stand in for the spans model's entries, whose confidence then discounts the weight."""
+    """Return the experts' exact answers, to stand in for the spans model's during training."""
     text = " ".join(candidates.texts).lower()
     return [
         ExactAnswer(max(synonyms, key=lambda each: text.count(each.lower())), 1.0)

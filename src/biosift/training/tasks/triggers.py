@@ -231,7 +231,10 @@ def outcome(scores: TriggerScores) -> tuple[float, list[float], list[float]]:
 
 
 def best_of(score: Callable[[float], float], tried: ArrayLike, allowed: ArrayLike) -> float:
-    """The top of a parabola, because on a small set the best single value is mostly noise."""
+    """Return the allowed value that is highest on a parabola through the scores.
+
+    On a small set, the best single value is mostly noise.
+    """
     values, choices = np.asarray(tried).tolist(), np.asarray(allowed).tolist()
     curve = np.polynomial.Polynomial.fit(values, [score(value) for value in values], 2)
     middle = choices[len(choices) // 2]

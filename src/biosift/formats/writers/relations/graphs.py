@@ -24,7 +24,7 @@ _KEYS = {
 
 
 def write_sif(findings: Findings, file: TextIO) -> None:
-    """Tabs part the fields, so a name may hold spaces."""
+    """Write SIF, with tabs between the fields so that a name may hold spaces."""
     lines = (map(cell, (each.agent, _interaction(each), each.target)) for each in _edges(findings))
     file.writelines(dict.fromkeys("\t".join(line) + "\n" for line in lines))
 
