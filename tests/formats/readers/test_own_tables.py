@@ -65,3 +65,9 @@ def test_output_that_cannot_be_marked_is_not_read_as_a_paper(tmp_path, read_all,
     result = read_all(tmp_path)
     assert result.ids == ["notes"]
     assert f"{name}: it is biosift's output" in result.said
+
+
+def test_relations_in_json_lines_get_one_message_and_not_one_a_row(load):
+    row = '{"id": "7", "agent": "A", "effect": "binds", "target": "B", "sentence": "A binds B."}\n'
+    with pytest.raises(biosift.BiosiftError, match=r"rows\.jsonl: it is a table of relations"):
+        load(row * 3, "rows.jsonl")

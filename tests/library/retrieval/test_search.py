@@ -1,3 +1,4 @@
+import cProfile
 import csv
 import io
 import json
@@ -11,7 +12,7 @@ from biosift.formats.writers import FORMATS
 from biosift.library.library import Library
 from biosift.library.retrieval.search import excerpt
 from biosift.library.store.terms import stems, words
-from biosift.text.document import Document
+from biosift.text.document import Document, Entity
 
 
 def ids(library, query="", **filters):
@@ -224,3 +225,22 @@ def test_an_excerpt_of_a_paper_has_what_a_search_would_give(whole, events):
         list(found.annotations()),
         found.provenance,
     )
+
+
+def test_the_work_on_a_paper_with_many_sections_and_entities_grows_linearly(tmp_path):
+    def calls(count):
+        starts = range(0, 12 * count, 12)
+        sections = [{"title": f"At {at}", "start": at, "end": at + 11} for at in starts]
+        entities = tuple(Entity(at, at + 4, "VEGF", "Gene") for at in starts)
+        library = Library(tmp_path / f"{count}.db")
+        paper = Document(
+            "a", "VEGF binds. " * count, meta={"sections": sections}, entities=entities
+        )
+        library.add([paper], triggers=False)
+        with cProfile.Profile() as profile:
+            *_, last = library.search("binds")
+        assert last.meta["sections"] == [{"title": f"At {starts[-1]}", "start": 0, "end": 11}]
+        assert last.entities == (Entity(0, 4, "VEGF", "Gene"),)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(400) < 5 * calls(100)

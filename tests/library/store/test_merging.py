@@ -212,6 +212,12 @@ def test_a_table_with_a_row_for_each_paragraph_keeps_them_all(empty, tmp_path, k
     assert add(empty, *biosift.read(path)) == Changes(unchanged=3)
 
 
+def test_a_table_of_one_papers_sentences_keeps_those_that_are_alike(empty, tmp_path):
+    rows = [f"31000001,Zorbimab inhibits VEGF in cultured cells of {x}." for x in ("mice", "rats")]
+    (path := tmp_path / "sentences.csv").write_text("\n".join(["PMID,Text", *rows, rows[0]]))
+    assert add(empty, *biosift.read(path)) == Changes(added=2, unchanged=1)
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_note_named_after_a_paper_neither_replaces_it_nor_goes_with_it(
     empty, article, tmp_path, order

@@ -20,6 +20,7 @@ from biosift.text.document import Document
 
 _OPENING = re.compile(r'\{\s*"[^"\n]*"\s*:')
 _ONE_VALUE = re.compile(r'\{\s*\n\s*"|\[\s*\{\s*"(?![^\n]*\]\s*\n\s*\{)')  # indented, or a list
+_RELATION_KEYS = frozenset(["agent", "effect", "target"])
 _ANNOTATION = "objects with start, end and type, whose text is text[start:end]"
 
 
@@ -38,9 +39,14 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Document | Skipped]:
     for number, line in enumerate(source.lines(), 1):
         if line.strip():
+            record: dict[str, Any] = {}
             try:
-                yield from_record(parse(line))
+                yield from_record(record := parse(line))
             except InputError as error:
+                if "text" not in record and record.keys() >= _RELATION_KEYS:
+                    raise InputError(
+                        "it is a table of relations, not papers; leave it out"
+                    ) from None
                 yield Skipped(f"line {number:,}", str(error))
 
 

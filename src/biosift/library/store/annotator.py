@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from biosift.errors import BiosiftWarning, InputError, ModelError, option
 from biosift.formats.references import check_references
+from biosift.library.store.identity import is_excerpt
 from biosift.library.store.schema import LibraryError
 from biosift.library.store.tables import Depth, StoredModel
 from biosift.names.own import OwnNames
@@ -75,7 +76,7 @@ class Annotator:
         else:
             self.model = self.model or StoredModel(claim.name, claim.identity, claim.name)
             return document
-        if document.triggers:
+        if document.triggers and not is_excerpt(document):  # it will mostly give way, unread
             message = f"The triggers in the input are detected again, because {cause}."
             warnings.warn(message, BiosiftWarning, stacklevel=2)
         return unannotated(document)

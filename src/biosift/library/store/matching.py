@@ -108,6 +108,9 @@ class RecordMatcher:
         is_from_this_run = old.number > self._last or old.number in self._seen
         if not (is_from_this_run and keys.origin and keys.origin == old.keys.origin):
             return False
+        if not (fact(new, "title") or fact(old.document, "title")):  # as sentences may be alike
+            texts = sorted((new.text, old.document.text), key=len, reverse=True)
+            return not likeness.contains(*texts)
         return not _are_citations(new, old) and likeness.are_unrelated(new, old.document)
 
     def _by_doi(self, new: Document, keys: Keys) -> Iterator[Stored]:
