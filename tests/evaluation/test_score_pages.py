@@ -54,6 +54,12 @@ def test_the_page_never_replaces_an_input(cli, corpus, predictions):
         assert path.read_bytes() == before
 
 
+def test_a_report_can_be_written_after_a_page_of_scores(corpus, predictions, denial, tmp_path):
+    biosift.evaluate("triggers", corpus, predictions, html=tmp_path / "page.html", resamples=100)
+    biosift.write([denial], tmp_path / "report.html")
+    assert "Aspirin" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
 @pytest.fixture
 def opened(browser, tmp_path):
     """Evaluate, and open the page at a width. A script's error fails the test."""

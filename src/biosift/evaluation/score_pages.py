@@ -45,8 +45,8 @@ _Stretch = tuple[str, tuple[_Verdict, ...]]
 
 
 def write_page(path: Path, result: AnnotationEvaluation | AnswerEvaluation) -> None:
-    environment, loader = templates(), PackageLoader("biosift.evaluation")
-    environment.loader = loader
+    loader = PackageLoader("biosift.evaluation")
+    environment = templates().overlay(loader=loader)  # the reports share the original
     values: dict[str, Any] = {"result": result}
     if isinstance(result, AnswerEvaluation):
         template = "answers.html"
