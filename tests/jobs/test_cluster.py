@@ -76,3 +76,11 @@ def test_a_scheduler_that_does_not_answer_is_an_error(cli, corpus):
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         result = cli("triggers", *corpus("a.jsonl"), "--cluster", address, "-o", "out")
     assert (result.status, "no Dask scheduler answers" in result.err) == (1, True)
+
+
+def test_workers_get_the_names_and_vocabulary_of_an_events_job(cli, corpus):
+    Path("names.csv").write_text("name,identifier,type\nVEGF,lab:1,Gene_or_gene_product\n")
+    command = ["events", *corpus("a.jsonl"), "--vocabulary", "names.csv", "--entity", "VEGF"]
+    assert cli(*command, "--cluster", "local", "--threads", "1", "-o", "out").status == 0
+    assert joined() == cli(*command).out
+    assert '"lab:1"' in joined()

@@ -60,9 +60,9 @@ def extract(
     vocabulary: str | None = None,
 ) -> None:
     """Read, annotate, narrow and write."""
+    from biosift.events.extractor import open_folder
     from biosift.events.tags import event_types
     from biosift.jobs.plan import Pipeline, Plan
-    from biosift.runtime.folder import ModelFolder
 
     is_job = run.cluster is not None or run.shard is not None
     target = outputs.Output(run.output, run.to or ("jsonl" if is_job else None))
@@ -77,7 +77,7 @@ def extract(
     source = reading.open(deletions=run.deletions, exclude=[*target.own, *own_names])
 
     def plan() -> Plan:
-        folder = ModelFolder.open(model, "triggers")
+        folder = open_folder(model, events=events)
         selection = outputs.selection(run.types, run.match, known=event_types(folder.labels))
         return Plan.of(
             folder,
