@@ -48,6 +48,16 @@ def test_an_upload_does_not_replace_the_servers_file_of_the_same_name(writable, 
     ]
 
 
+def test_a_paper_is_annotated_later_and_removed(writable):
+    writable.add(("plain.txt", "Plumbin induces apoptosis."), triggers="false")
+    assert writable.shelf()["unannotated"] > 0
+    assert writable.http.post("api/library/annotations").json()["kind"] == "annotation"
+    assert (writable.ended()["state"], writable.shelf()["unannotated"]) == ("done", 0)
+    route = "api/library/document?id=plain"
+    assert writable.http.get(route).json()["record"]["events"]
+    assert [writable.http.delete(route).status_code for _ in range(2)] == [204, 404]
+
+
 def test_an_unreadable_file_or_another_writer_is_reported(writable, folder):
     addition = writable.add(("cut.pdf", b"%PDF-1.7 and no more"))
     assert (addition["state"], addition["error"][:9]) == ("failed", "cut.pdf: ")
@@ -59,7 +69,7 @@ def test_one_upload_runs_at_a_time_and_can_be_stopped(writable):
     files = {"files": ("long.jsonl", ENDLESS)}
     assert writable.http.post("api/library/additions", files=files).status_code == 202
     second = writable.http.post("api/library/additions", files={"files": ("a.txt", "A.")})
-    assert second.status_code == 409
+    assert second.status_code == writable.http.post("api/library/annotations").status_code == 409
     assert writable.http.get("api/search?words=anything").status_code == 200
     writable.http.delete("api/library/additions")
     assert writable.ended()["state"] == "stopped"

@@ -40,6 +40,20 @@ def test_triggers_gives_the_record_of_the_command_line(server, cli):
     ]
 
 
+def test_events_gives_the_record_of_the_command_line(server, cli):
+    record = as_described(server.http.post("api/events", json={"text": TEXT}), replies.RecordReply)
+    assert record == json.loads(cli("events", "--text", TEXT).out)
+    assert (record["meta"]["model"]["name"], bool(record["events"])) == ("general", True)
+    about = server.http.get("api/about").json()
+    assert (about["model"], about["event_model"]) == ("cg", "general")
+
+
+def test_a_paper_comes_with_its_events_in_words_and_its_databases(server):
+    paper = as_described(server.http.get("api/library/document?id=finding-3"), replies.PaperReply)
+    assert paper["wording"]["E1"] == "Sunitinib does NOT decrease expression of KDR"
+    assert paper["addresses"]["ncbigene:3791"].startswith("https://www.ncbi.nlm.nih.gov/gene/3791")
+
+
 def test_ask_gives_the_reply_of_the_command_line(server, cli, library_file):
     reply = as_described(
         server.http.post("api/ask", json={"question": QUESTION}), replies.AnswerReply
@@ -105,6 +119,11 @@ def test_json_sent_as_a_form_is_told_the_header(server):
         ("search?limit=201", 422, "200"),
         ("search?q=VEGF", 422, '"q" is not a field'),
         ("search/download?to=docx", 422, "xlsx"),
+        ("relations?effect=inhibits", 422, "decreases"),
+        ("relations?agent=+", 422, "`agent=...` is empty"),
+        ("relations/groups?species=unicorn", 422, "no such species"),
+        ("relations/groups?min_score=nan", 422, "min_score"),
+        ("relations/download?to=brat", 422, "graphml"),
         ("library/document?id=none%00", 404, "no document"),
     ],
 )
@@ -131,10 +150,30 @@ def test_files_keep_their_names_and_leave_nothing_behind(server, until):
     until(lambda: not list(server.scratch.glob("biosift-*")))
 
 
+def test_every_broken_file_is_named_however_many_notes_there_are(server):
+    noisy = ("noisy.jsonl", '{"text": "A."}\n' + "{broken\n" * 40)
+    broken = [(f"Smith, {year}.pdf", "%PDF-1") for year in range(2000, 2025)]
+    for files in ([noisy, *broken], broken):
+        notes = in_files(server, *files).json()["notes"]
+        assert [name for name, _ in broken if f"skipped {name}: " not in "".join(notes)] == []
+        assert sum("noisy" in note for note in notes) <= 20
+
+
+def test_a_paper_in_two_exports_can_be_counted_once(server):
+    medline = "PMID- 12345678\nTI  - Zorbin in mice.\nAB  - Zorbin induces growth.\n"
+    table = "PMID,Title,Abstract\n12345678,Zorbin in mice,\n2345678,Reply,\n3456789,Reply,\n"
+    files = [("a.csv", table), ("b.nbib", medline), ("c.txt", "Same."), ("d.txt", "Same.")]
+    assert len(in_files(server, *files).json()["documents"]) == 6
+    reply = in_files(server, *files, distinct="true").json()
+    texts = [each["record"]["text"] for each in reply["documents"]]
+    assert texts == ["Zorbin in mice.\nZorbin induces growth.", "Reply", "Reply", "Same."]
+    assert reply["notes"][0].startswith("2 records repeat a paper")
+
+
 def test_a_file_that_needs_an_option_names_it_and_takes_it(server):
     file = ("old.txt", "Café induces growth.".encode("cp1252"))
     detail = in_files(server, file).json()["detail"]
-    assert "old.txt" in detail and "--encoding" in detail and str(server.scratch) not in detail
+    assert "old.txt" in detail and "`encoding=...`" in detail and str(server.scratch) not in detail
     [paper] = in_files(server, file, encoding="cp1252").json()["documents"]
     assert paper["record"]["text"] == "Café induces growth."
 
@@ -160,12 +199,52 @@ def test_search_takes_operators_as_text_and_comes_in_pages(server):
 
     sentence = "IL-2 (p<0.05) inhibits NF-κB or its partners."
     assert found(words='IL-2 (p<0.05) "NF-κB" OR') == ([sentence], False)
-    assert found(type="Positive_regulation", year="-2020") == (
+    assert found(type="Positive_regulation", year="-2017") == (
         ["VEGF induces angiogenesis."],
         False,
     )
     assert found(words="empty", offset=58, limit=1) == (["Well 58 was empty."], True)
     assert found(words="empty", offset=59, limit=1) == (["Well 59 was empty."], False)
+
+
+def test_search_gives_a_total_and_the_places_of_words_and_names(server):
+    reply = server.http.get("api/search?words=inhibited&entity=KDR&limit=2&offset=1").json()
+    hit = reply["sentences"][0]
+    assert (reply["total"], reply["more"]) == (4, True)  # "did not inhibit" is one
+    assert [hit["text"][start:end] for start, end in hit["matches"]] == ["inhibited", "VEGFR2"]
+
+
+def test_relations_gives_the_rows_and_groups_of_the_command_line(server, cli, library_file):
+    command = ["relations", "--library", library_file, "--target", "VEGFR2"]
+    rows = list(map(json.loads, cli(*command).out.splitlines()))
+    reply = as_described(server.http.get("api/relations?target=VEGFR2&offset=1"), replies.RowsReply)
+    assert (reply["rows"], reply["total"]) == (rows[1:], 6)
+    download = server.http.get("api/relations/download?target=VEGFR2&group=true&to=jsonl")
+    assert download.text == cli(*command, "--group").out
+
+
+@pytest.mark.parametrize(
+    ("filters", "groups"),
+    [
+        ("", [("Sunitinib", 3, 1), ("SP1", 1, 0), ("TNF", 0, 0)]),
+        ("effect=decreases", [("Sunitinib", 3, 1)]),
+        ("negated=false&speculated=false", [("Sunitinib", 3, 0), ("SP1", 1, 0)]),
+        ("min_score=0.6&year=2012-", [("Sunitinib", 2, 1), ("TNF", 0, 0)]),
+        ("species=rat", [("Sunitinib", 1, 0)]),
+    ],
+)
+def test_groups_follow_the_filters(server, filters, groups):
+    route = f"api/relations/groups?target=KDR&{filters}"
+    found = as_described(server.http.get(route), replies.GroupsReply)["groups"]
+    assert [(each["agent"], each["papers_for"], each["papers_against"]) for each in found] == groups
+
+
+def test_names_are_completed_and_papers_listed(server):
+    [name] = as_described(server.http.get("api/names?prefix=suni"), replies.NamesReply)["names"]
+    assert (name["name"], name["papers"]) == ("Sunitinib", 4)
+    route = "api/library/documents?words=MMP9&limit=1"
+    listing = as_described(server.http.get(route), replies.ListingReply)
+    assert ([each["id"] for each in listing["documents"]], listing["total"]) == (["finding-6"], 2)
 
 
 @pytest.mark.parametrize("to", FORMATS)

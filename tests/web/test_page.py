@@ -6,62 +6,14 @@ from importlib import resources
 
 import pytest
 
-from biosift.formats.writers import FORMATS
-
-DROP = """files => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
-  const drop = new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true});
-  document.body.dispatchEvent(drop);
-}"""
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a server's page. It must ask no other host, break no policy and raise no error."""
-    page, urls, requests, errors = browser.new_page(), [], [], []
-    page.set_default_timeout(300_000)
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("console", lambda said: said.type == "error" and errors.append(said.text))
-
-    def open_view(server, view=""):
-        urls.append(server.url)
-        page.goto(f"{server.url}#{view}")
-        return page
-
-    yield open_view
-    page.close()
-    assert [url for url in requests if not url.removeprefix("blob:").startswith(urls[0])] == []
-    # Chromium reports each refused request, and the tests cause some.
-    assert [
-        error for error in errors if not re.search("status of 4(01|22)|ERR_FAILED", error)
-    ] == []
-
-
-def find_events(page, text):
-    page.locator("#text").fill(text)
-    page.click("#events-form .primary")
-    page.wait_for_selector("#events-results")
-
-
-def ask(page, question):
-    page.fill("#question", question)
-    page.press("#question", "Enter")
-    page.wait_for_selector("#answer .card")
-
-
-def downloaded(page, form, to):
-    page.select_option(f"{form} select", to)
-    with page.expect_download() as waiting:
-        page.click(f"{form} button")
-    return waiting.value
+from biosift.formats.writers import FORMATS, relations
 
 
 def test_marks_sit_on_the_servers_triggers_and_name_their_type(visit, server, markup):
     text = f"🧬🧬 e\u0301 VEGF induces angiogenesis. {markup}"
-    triggers = server.http.post("api/triggers", json={"text": text}).json()["triggers"]
-    find_events(page := visit(server), text)
+    record = server.http.post("api/events", json={"text": text}).json()
+    triggers, used = record["triggers"], [event["trigger"] for event in record["events"]]
+    (page := visit(server)).find_events(text)
     assert page.text_content("article .text") == text
     assert page.locator("mark").all_text_contents() == list(
         {t["start"]: t["text"] for t in triggers}.values()
@@ -70,15 +22,16 @@ def test_marks_sit_on_the_servers_triggers_and_name_their_type(visit, server, ma
         "mark => getComputedStyle(mark, '::after').content"
     )
     assert drawn == '"Positive regulation"'
-    assert sum(map(int, page.locator("#chart .number").all_text_contents())) == len(triggers)
+    bare = [trigger for trigger in triggers if trigger["id"] not in used]
+    assert sum(map(int, page.texts("#chart .number"))) == len(used) + len(bare)
+    assert page.texts(".entity") == [entity["text"] for entity in record["entities"]]
     assert page.locator("main img, main script").count() == 0
 
 
 def test_filters_narrow_the_marks_and_the_download(visit, server):
     page = visit(server)
-    page.wait_for_selector("#text")
     texts = ["VEGF induces angiogenesis. Hypoxia induces apoptosis.", "TNF induces apoptosis."]
-    page.evaluate(DROP, [["a.txt", texts[0]], ["b.txt", texts[1]], ["cut.pdf", "%PDF-1"]])
+    page.drop(["a.txt", texts[0]], ["b.txt", texts[1]], ["cut.pdf", "%PDF-1"])
     page.click("#no-types")
     assert "cut.pdf" in page.text_content("#events-status .error")
     assert page.text_content("#events-documents") == "No event passes the filters."
@@ -87,17 +40,19 @@ def test_filters_narrow_the_marks_and_the_download(visit, server):
     page.fill("#filter-words", "vegf")
     assert page.locator("article .text").all_text_contents() == ["VEGF induces angiogenesis."]
 
-    download = downloaded(page, "#events-download", "jsonl")
+    download = page.downloaded("events", "jsonl")
     record = json.loads(download.path().read_bytes())
-    assert (download.suggested_filename, record["text"]) == ("triggers.jsonl", texts[0])
-    assert [trigger["start"] for trigger in record["triggers"]] == [5]
+    assert (download.suggested_filename, record["text"]) == ("events.jsonl", texts[0])
+    assert [t["start"] for t in record["triggers"] if t["type"] == "Positive_regulation"] == [5]
+    assert max(trigger["end"] for trigger in record["triggers"]) <= 25
+    assert "cut.pdf" in page.text_content("#events-status .error")
     assert record["meta"]["model"]["narrowed"]["match"] == ["vegf"]
 
 
 def test_a_citation_opens_by_keyboard_on_its_sentence(visit, server):
     page = visit(server)
     page.wait_for_selector("#text")
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     page.wait_for_selector("#ask-view h1:focus")
     page.keyboard.press("Tab")
@@ -115,7 +70,7 @@ def test_a_citation_opens_by_keyboard_on_its_sentence(visit, server):
 def test_markup_in_a_question_or_a_paper_stays_text(visit, server, markup):
     page = visit(server, "ask")
     page.select_option("#question-type", "summary")
-    ask(page, question := f"Quaranol {markup} induces what?")
+    page.ask(question := f"Quaranol {markup} induces what?")
     assert page.text_content(".asked") == question
     page.click("#answer .citations li:has-text('Quaranol') button")
     assert page.text_content("#viewer h2") == f"a/b?#{markup} · {markup}"
@@ -127,8 +82,8 @@ def test_search_pages_through_results_and_downloads_them_all(visit, server):
     page = visit(server, "search")
     page.fill("#search-words", "empty")
     page.press("#search-words", "Enter")
-    page.wait_for_selector("#search-shown:text-is('The first 50 sentences')")
-    assert len(downloaded(page, "#search-download", "jsonl").path().read_bytes().splitlines()) == 60
+    page.wait_for_selector("#search-shown:text-is('The first 50 of 60 sentences')")
+    assert len(page.downloaded("search", "jsonl").path().read_bytes().splitlines()) == 60
     page.click("#search-more")
     page.wait_for_selector("#search-shown:text-is('60 sentences')")
     assert page.locator("#sentences .text").last.text_content() == "Well 59 was empty."
@@ -138,8 +93,10 @@ def test_search_pages_through_results_and_downloads_them_all(visit, server):
 
 
 def test_loading_declining_and_failing_are_each_said(visit, server):
-    ask(page := visit(server, "ask"), "Who painted the Sistine Chapel?")
-    assert "do not seem to hold the answer" in page.text_content("#answer")
+    (page := visit(server, "ask")).ask("Who painted the Sistine Chapel?")
+    assert page.text_content("#answer .verdict") == "Not stated"
+    reason = server.http.post("api/ask", json={"question": "Who painted the Sistine Chapel?"})
+    assert reason.json()["message"] in page.text_content("#answer")
     page.fill("#question", "???")
     page.press("#question", "Enter")
     assert "The question is empty" in page.text_content("#ask-status .error")
@@ -173,27 +130,20 @@ def test_a_newcomer_signs_in_tries_an_example_and_adds_a_file(visit, locked, tok
     assert page.text_content("#shelf-count") == "7"
 
 
-def test_progress_is_shown_after_a_reload_and_can_be_stopped(visit, start):
-    notes = (json.dumps({"text": f"Drug {n} inhibits growth. " * 200}) for n in range(500))
-    with start() as server:
-        server.http.post("api/library/additions", files={"files": ("a.jsonl", "\n".join(notes))})
-        page = visit(server, "library")
-        page.wait_for_selector("#adding-text:has-text('of 500 records')")
-        page.click("#stop-adding")
-        page.wait_for_selector("#library-status :text('Stopped.')")
-        assert not page.is_visible("#adding")
-
-
 def test_every_view_fits_a_phone_and_labels_its_fields(visit, server):
     page = visit(server)
     page.set_viewport_size({"width": 320, "height": 640})
-    find_events(page, f"VEGF induces angiogenesis. {'ACGT' * 50}")
+    page.find_events(f"VEGF induces angiogenesis. {'ACGT' * 50}")
     page.click("nav [href='#ask']")
-    ask(page, "Is velotinib a kinase inhibitor?")
+    page.ask("Is velotinib a kinase inhibitor?")
     page.click("nav [href='#search']")
     page.click("#search-form .primary")
     page.wait_for_selector("#sentences li")
-    for view in ("events", "ask", "search", "library"):
+    page.click("nav [href='#relations']")
+    page.fill("#relations-name", "KDR")
+    page.press("#relations-name", "Enter")
+    page.wait_for_selector("#picture .arrow")
+    for view in ("events", "relations", "ask", "search", "library"):
         page.click(f"nav [href='#{view}']")
         page.wait_for_selector(f"#{view}-view")
         assert page.evaluate("document.documentElement.scrollWidth") <= 320, view
@@ -209,12 +159,37 @@ def test_the_browser_refuses_to_turn_text_into_markup(browser, server):
     page.close()
 
 
-def test_the_page_has_the_colours_and_formats_of_the_command_line():
-    def text(package, path):
-        return (resources.files(f"biosift.{package}") / path).read_text(encoding="utf-8")
+def test_the_page_offers_the_formats_of_the_command_line():
+    page = (resources.files("biosift.web") / "static/index.html").read_text(encoding="utf-8")
+    for name, formats in (("download", FORMATS), ("relations-formats", relations.FORMATS)):
+        offered = page.split(f'<template id="{name}">')[1].split("</template>")[0]
+        assert set(re.findall(r'value="(.+?)"', offered)) == set(formats)
 
-    hues = re.compile(r"(?m)^\.\w+ \{ --hue.*")
-    report = hues.findall(text("formats.writers", "templates/hues.css"))
-    assert hues.findall(text("web", "static/results.css")) == report != []
-    offered = text("web", "static/index.html").split('<template id="download">')[1]
-    assert set(re.findall(r'value="(.+?)"', offered)) == set(FORMATS)
+
+def test_marks_have_the_colours_of_the_report(visit, server):
+    report = resources.files("biosift.formats.writers") / "templates/hues.css"
+    hue = re.search(r"\.down \{ --hue: (.+?);", report.read_text(encoding="utf-8"))[1]
+    mark = visit(server, "search?words=Sutent").locator("mark:text-is('inhibited')")
+    assert mark.evaluate("mark => getComputedStyle(mark).getPropertyValue('--hue')") == hue
+
+
+def test_back_and_a_reload_restore_each_view(visit, server):
+    page = visit(server, "search?words=inhibited&entity=KDR&year=2012")
+    page.wait_for_selector("#search-shown:text-is('1 sentence')")
+    assert page.texts("#sentences .match") == ["inhibited", "VEGFR2"]
+    page.fill("#search-year", "")
+    page.press("#search-year", "Enter")
+    page.wait_for_selector("#search-shown:text-is('4 sentences')")
+    page.click("nav [href='#events']")
+    page.find_events("VEGF induces angiogenesis. TNF induces apoptosis.")
+    page.fill("#filter-words", "tnf")
+    page.reload()
+    assert page.text_content("article .text") == "TNF induces apoptosis."
+    page.click("nav [href='#ask']")
+    page.ask("Is velotinib a kinase inhibitor?")
+    page.reload()
+    assert page.text_content(".asked") == page.input_value("#question") != ""
+    for _ in range(5):
+        page.go_back()
+    page.wait_for_selector("#search-shown:text-is('1 sentence')")
+    assert page.input_value("#search-year") == "2012"

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from biosift.cli.console import note
-from biosift.cli.options import Device, Threads
-from biosift.errors import InputError, MissingExtraError
+from biosift.cli.options import Device, Threads, as_usage_error
+from biosift.errors import MissingExtraError
 
 
 def command(
@@ -39,20 +39,18 @@ def command(
             "--model",
             "-m",
             metavar="MODEL",
-            help="The trigger model: a bundled name, a folder or a hub id.",
-            show_default="the library's, else cg",
+            help="The model: a bundled name, a folder or a hub id.",
+            show_default="the library's, else general",
         ),
     ] = None,
     threads: Threads = None,
     device: Device = "auto",
 ) -> None:
-    """Find triggers, ask and search in a web page, and offer the same as an API."""
+    """Find events and relations, ask and search in a web page, and offer the same as an API."""
     from biosift.web import address
 
-    try:
+    with as_usage_error():
         address.check_access(host, token)
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from None
     for module in ("fastapi", "uvicorn", "python_multipart"):
         if find_spec(module) is None:
             raise MissingExtraError("web", module)
@@ -64,11 +62,11 @@ def command(
     with ExitStack() as stack:
         listener = stack.enter_context(address.listen(host, port))
         if library is None:
-            served = stack.enter_context(Library.temporary())
+            served = stack.enter_context(Library.temporary(threads=threads, device=device))
             note("The library is temporary. To keep what you add, start with --library FILE.")
         else:
-            served = Library.open(library, create=True)
-            count = served.summary().documents
+            served = stack.enter_context(Library(library, threads=threads, device=device))
+            count = len(served)
             note(f"{library}: {count:,} document{'' if count == 1 else 's'}.")
         site = Site(served, temporary=library is None, model=model, threads=threads, device=device)
         app = create_app(site, token)

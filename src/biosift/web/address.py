@@ -12,7 +12,7 @@ _MAKE_ONE = 'Make one with: python -c "import secrets; print(secrets.token_urlsa
 
 
 def is_loopback(host: str) -> bool:
-    """No name is looked up, because whoever owns a name decides where it leads."""
+    """Tell whether `host` is this computer. A name is not looked up: its owner could lie."""
     try:
         return ipaddress.ip_address(host.removeprefix("[").removesuffix("]")).is_loopback
     except ValueError:
@@ -24,8 +24,8 @@ def check_access(host: str, token: str | None) -> None:
         raise InputError(f"A token is 16 to 200 ASCII characters, with no spaces. {_MAKE_ONE}")
     if token is None and not is_loopback(host):
         raise InputError(
-            f"{option('host', host)} lets other computers read and change the library, so it needs "
-            f"a token in BIOSIFT_TOKEN or {option('token')}. {_MAKE_ONE}"
+            f"{option('host', host)} lets other computers read and change the library, so it "
+            f"needs a token in BIOSIFT_TOKEN or {option('token')}. {_MAKE_ONE}"
         )
 
 
@@ -37,8 +37,7 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, TypeError, ValueError) as error:  # the last two: a name that cannot be encoded
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use. Choose another with {option('port')}; "
-                "0 takes any free one."
+                f"Port {port} is in use. Choose another with {option('port')}; 0 takes a free one."
             ) from None
         raise InputError(
             f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}. "

@@ -4,8 +4,9 @@ import mimetypes
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from importlib.metadata import version
+from importlib import resources
 from pathlib import Path
+from typing import Literal
 
 import uvicorn
 from fastapi import APIRouter, Depends, FastAPI
@@ -13,12 +14,13 @@ from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
-from biosift.web import library_routes, trigger_routes
+from biosift import __version__
+from biosift.web import event_routes, library_routes, relation_routes
+from biosift.web.errands import routing_warnings
 from biosift.web.guard import Guard
 from biosift.web.problems import explain_failures
 from biosift.web.replies import Health, Problem
 from biosift.web.site import Site
-from biosift.web.tasks import routing_warnings
 
 _STATIC = Path(__file__).with_name("static")
 _GRACE_SECONDS = 5  # for the requests under way when the server is told to stop
@@ -32,8 +34,8 @@ def create_app(site: Site, token: str | None = None) -> FastAPI:
 
     app = FastAPI(
         title="biosift",
-        version=version("biosift"),
-        summary="Find event triggers in biomedical literature, and answer questions from it.",
+        version=__version__,
+        summary="Find events and relations in biomedical literature, and answer questions from it.",
         lifespan=lifespan,
         docs_url=None,  # both viewers load their scripts from other hosts
         redoc_url=None,
@@ -45,6 +47,11 @@ def create_app(site: Site, token: str | None = None) -> FastAPI:
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
         return FileResponse(_STATIC / "index.html")
+
+    @app.get("/report/{name}", include_in_schema=False)
+    async def shared(name: Literal["hues.css", "matching.js"]) -> FileResponse:
+        """The colours and the word matching that the page shares with the HTML report."""
+        return FileResponse(str(resources.files("biosift.formats.writers") / "templates" / name))
 
     @app.get("/api/health")
     async def health() -> Health:
@@ -60,7 +67,8 @@ def create_app(site: Site, token: str | None = None) -> FastAPI:
             503: {"model": Problem, "description": "The queue is full."},
         },
     )
-    api.include_router(trigger_routes.router)
+    api.include_router(event_routes.router)
+    api.include_router(relation_routes.router)
     api.include_router(library_routes.router)
     app.include_router(api)
     # The Windows registry may call these plain text, which a browser then refuses to use.

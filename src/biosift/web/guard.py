@@ -24,7 +24,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-cache",  # or a browser keeps the scripts of an older biosift
 }
-_UPLOADS = ("/api/triggers/files", "/api/convert", "/api/library/additions")
+_UPLOADS = ("/api/events/files", "/api/triggers/files", "/api/convert", "/api/library/additions")
 _HOST = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:]+)(?::[0-9]{1,5})?")
 
 
@@ -71,7 +71,7 @@ class Guard:
             self._taken -= not is_open
 
     def _check_host(self, headers: Headers) -> None:
-        """A site whose name leads to 127.0.0.1 could read the library. It cannot know a token."""
+        """Refuse a foreign name, by which another site could reach us. A token lifts this."""
         found = _HOST.fullmatch(headers.get("host", ""))
         if self._token is None and not (found and is_loopback(found[1])):
             raise HTTPException(
@@ -102,7 +102,7 @@ class Guard:
 
 
 def _check_origin(headers: Headers) -> None:
-    """Browsers say where a request comes from, and other programs say nothing."""
+    """Refuse a request from another site's page. Only browsers say where one comes from."""
     if site := headers.get("sec-fetch-site"):  # it stays right behind a proxy that changes Host
         is_own = site in ("same-origin", "none")
     else:
@@ -122,7 +122,7 @@ def _check_size(size: int, limit: int) -> None:
 
 
 def _metered(receive: Receive, limit: int) -> Receive:
-    """A chunked body does not declare its size, and one that stalls would keep its place."""
+    """Enforce the size limit on a chunked body too, and give up on one that stalls."""
     size, is_whole = 0, False
 
     async def metered() -> Message:

@@ -1,6 +1,6 @@
 """Every failure as a status and one sentence, in the form {"detail": ...}."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -8,8 +8,9 @@ from fastapi.exceptions import RequestValidationError
 
 from biosift.errors import BiosiftError, InputError
 from biosift.library.store.schema import LibraryBusyError, LibraryError
+from biosift.web.errands import Stopped
+from biosift.web.messages import with_fields
 from biosift.web.replies import Json
-from biosift.web.tasks import Stopped
 
 _MOST_FAULTS = 3
 
@@ -35,11 +36,15 @@ async def _explain(_: Request, error: Exception) -> Response:
             status, detail = 400, "The request was abandoned."
         case _:  # Starlette raises it again, for the log
             status, detail = 500, "biosift failed. The server's log says why."
-    return Json({"detail": detail}, status)
+    return refusal(status, detail)
+
+
+def refusal(status: int, detail: str, notes: Sequence[str] = ()) -> Response:
+    return Json({"detail": with_fields(detail)} | ({"notes": notes} if notes else {}), status)
 
 
 def _fault(fault: Mapping[str, Any]) -> str:
-    """The input is not echoed: it may be a megabyte long."""
+    """Word a fault in a request. The input is not echoed, as it may be a megabyte long."""
     if fault["type"] == "json_invalid":
         return f"The body is not JSON: {fault['ctx']['error']}, at character {fault['loc'][1]}."
     if fault["type"] == "string_unicode":

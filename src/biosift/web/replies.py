@@ -12,12 +12,19 @@ from starlette.responses import JSONResponse
 from biosift.answers.question import QuestionType
 from biosift.formats.record import to_record
 from biosift.formats.writers.jsonl import dumps
-from biosift.text.citation import link
+from biosift.library.store.mentions import KnownName
+from biosift.names.identifiers import address
+from biosift.text.annotations import Mark
+from biosift.text.citation import fact, link
 from biosift.text.document import Document
+from biosift.text.event_words import event_in_words
+from biosift.text.years import year_of
+
+_OPENING = 160  # characters
 
 
 class Json(JSONResponse):
-    """Unlike its base, it copes with whatever a user's record holds."""
+    """JSON as the command line writes it, which copes with whatever a user's record holds."""
 
     def render(self, content: Any) -> bytes:
         return dumps(content).encode()
@@ -25,6 +32,7 @@ class Json(JSONResponse):
 
 class Problem(BaseModel):
     detail: str = Field(description="The cause, and what to do.")
+    notes: list[str] = Field([], description="Each file's fault, if no file could be read.")
 
 
 class Health(BaseModel):
@@ -39,7 +47,8 @@ class EventType(BaseModel):
 
 
 class About(BaseModel):
-    model: str
+    model: str = Field(description="That of the trigger routes.")
+    event_model: str | None = Field(description="None if the model finds only triggers.")
     types: list[EventType] = Field(description="The model's, and those of the bundled corpora.")
     input_formats: list[str]
     limits: dict[str, int]
@@ -51,6 +60,10 @@ class TriggerReply(BaseModel):
     text: str
     type: str
     score: float | None
+    id: str | None = None
+    fragments: list[tuple[int, int]] = []
+    identifier: str | None = None
+    name: str | None = None
 
 
 class RecordReply(BaseModel):
@@ -60,19 +73,60 @@ class RecordReply(BaseModel):
     meta: dict[str, Any]
     triggers: list[TriggerReply]
     entities: list[dict[str, Any]] = []
+    events: list[dict[str, Any]] = []
+    relations: list[dict[str, Any]] = []
+    links: list[dict[str, Any]] = []
 
 
-class Paper(BaseModel):
+class PaperReply(BaseModel):
     record: RecordReply
     link: str | None = Field(description="Its address at PubMed, else its DOI's.")
+    wording: dict[str, str] = Field(description="Each event in words, by its id.")
+    addresses: dict[str, str] = Field(description="The database page of each identifier.")
 
 
 def paper(document: Document) -> dict[str, Any]:
-    return {"record": to_record(document), "link": link(document) or None}
+    index = document.by_id()
+    marks: list[Mark] = [*document.entities, *document.triggers]
+    pages = {mark.identifier: address(mark.identifier) for mark in marks if mark.identifier}
+    return {
+        "record": to_record(document),
+        "link": link(document) or None,
+        "wording": {event.id: event_in_words(event, index) for event in document.events},
+        "addresses": {identifier: page for identifier, page in pages.items() if page},
+    }
+
+
+class ListedReply(BaseModel):
+    id: str
+    title: str | None
+    opening: str = Field(description="The first words of its text.")
+    year: int | None
+    journal: str | None
+    link: str | None
+    retracted: bool
+
+
+def listed(document: Document) -> dict[str, Any]:
+    opening = " ".join(document.text[:_OPENING].split())
+    return {
+        "id": document.id,
+        "title": fact(document, "title") or None,
+        "opening": opening + ("…" if len(document.text) > _OPENING else ""),
+        "year": year_of(document),
+        "journal": fact(document, "journal") or None,
+        "link": link(document) or None,
+        "retracted": document.meta.get("retracted") is True,
+    }
+
+
+class ListingReply(BaseModel):
+    documents: list[ListedReply]
+    total: int
 
 
 class PapersReply(BaseModel):
-    documents: list[Paper]
+    documents: list[PaperReply]
     skipped: int
     notes: list[str]
 
@@ -92,10 +146,14 @@ class CitationReply(BaseModel):
     retracted: bool
 
 
-class Entry(BaseModel):
+class FindingReply(BaseModel):
     text: str
     confidence: float
     evidence: list[int] = Field(description="Positions in the answer's `evidence`.")
+    identifier: str | None = None
+    papers: int = Field(0, description="How many are for it. `documents` has their ids.")
+    against: int = 0
+    documents: list[str] = []
 
 
 class AnswerReply(BaseModel):
@@ -103,26 +161,55 @@ class AnswerReply(BaseModel):
     type: QuestionType
     answered: bool
     message: str | None
-    exact: list[Entry]
+    exact: list[FindingReply]
     ideal: str
     ideal_evidence: list[int]
     confidence: float
     evidence: list[CitationReply]
     closest: list[CitationReply]
+    missing: list[str] = Field([], description="The question's names that no paper mentions.")
+    basis: Literal["relations", "reading"] | None = None
+    note: str | None = Field(None, description="It qualifies an answer, or a refusal.")
+
+
+class HitReply(CitationReply):
+    matches: list[tuple[int, int]] = Field(description="Where `text` has what was sought.")
 
 
 class SentencesReply(BaseModel):
-    sentences: list[CitationReply]
+    sentences: list[HitReply]
+    total: int
     more: bool
     notes: list[str]
 
 
+class RowsReply(BaseModel):
+    rows: list[dict[str, Any]] = Field(description="With the keys of `biosift relations`.")
+    total: int
+    notes: list[str]
+
+
+class GroupsReply(BaseModel):
+    groups: list[dict[str, Any]] = Field(
+        description="With the keys of grouped `biosift relations`, the number of `sentences`, and "
+        "as `evidence` the best rows, each with its `stance` and the `spans` of its two ends."
+    )
+    total: int
+    notes: list[str]
+
+
+class NamesReply(BaseModel):
+    names: list[KnownName]
+
+
 class Progress(BaseModel):
+    kind: Literal["upload", "annotation"]
     state: Literal["reading", "indexing", "done", "stopped", "failed"]
     done: int = Field(description="Records that are safely stored.")
     total: int = Field(description="It grows while the state is `reading`.")
     skipped: int
     changes: dict[str, int] | None = Field(description="added, updated, unchanged and deleted.")
+    replaced: list[str] = Field(description="The ids of documents whose text was replaced.")
     notes: list[str]
     error: str | None
 
@@ -131,7 +218,9 @@ class Shelf(BaseModel):
     name: str | None = Field(description="The file's name. A temporary library has none.")
     documents: int
     tagged: int
+    unannotated: int = Field(description="Documents in which no whole events have been sought.")
     years: tuple[int, int] | None
     model: str | None
+    annotates_with: str | None = Field(description="The model for annotating, if not `model`.")
     types: list[str]
-    addition: Progress | None = Field(description="The latest upload.")
+    addition: Progress | None = Field(description="The latest upload or annotation.")

@@ -25,7 +25,8 @@ export async function send(route, options = {}) {
     if (response.ok) return response;
     if (response.status !== 401) {
       const problem = await response.json().catch(() => ({}));
-      throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
+      const error = new Error(problem.detail ?? `The server answered with status ${response.status}.`);
+      throw Object.assign(error, { status: response.status, notes: problem.notes });
     }
     await askForToken(token !== null);
   }

@@ -1,8 +1,9 @@
 // The view that answers a question from the library.
 
+import { addressOf, go } from "./address.js";
 import { post } from "./api.js";
 import { listed, showInDocument } from "./citations.js";
-import { $, Status, button, el, percent } from "./dom.js";
+import { $, Status, button, counted, el, fill, number, percent } from "./dom.js";
 import { addExamples } from "./library.js";
 
 const EXAMPLES = [
@@ -11,21 +12,24 @@ const EXAMPLES = [
   "Which gene is mutated in cystic fibrosis?",
   "Which drugs are used in the first-line treatment of tuberculosis?",
 ];
-const OPENINGS = ["What is the role of …?", "Which genes are linked to …?", "Is … effective?"];
+const OPENINGS = ["Does … inhibit angiogenesis?", "What induces …?", "What is the role of …?"];
 const CONFIDENCE = {
   yesno: "the chance that this is right",
   factoid: "the chance that the first answer is right",
   list: "the share of the entries expected to be right",
   summary: "the expected overlap with an expert’s summary",
 };
+const SIDES = [["yes", "Says yes"], ["no", "Says no"], [null, "Does not say"]];
+const UNFOLDED = 12; // entries of a list, and sentences of the evidence
 
 const status = new Status("ask-status");
+let preparing; // the example notes, on their way into the library
 
 /** The example notes are kept out of a library that lasts, which gets openings in their place. */
 export function start(isTemporary) {
   $("ask-form").onsubmit = (event) => {
     event.preventDefault();
-    ask({ question: $("question").value, type: $("question-type").value || null });
+    go("ask", { question: $("question").value, type: $("question-type").value });
   };
   const place = $("question-examples");
   place.firstChild.textContent = isTemporary
@@ -33,9 +37,12 @@ export function start(isTemporary) {
     : "Ways to start:";
   for (const text of isTemporary ? EXAMPLES : OPENINGS) {
     const choose = () => {
+      if (isTemporary) {
+        preparing = addExamples();
+        return go("ask", { question: text });
+      }
       $("question").value = text;
       $("question-type").value = "";
-      if (isTemporary) return ask({ question: text }, addExamples);
       $("question").focus();
       $("question").setSelectionRange(text.indexOf("…"), text.indexOf("…") + 1);
     };
@@ -43,25 +50,59 @@ export function start(isTemporary) {
   }
 }
 
-function ask(body, prepare) {
-  $("answer").replaceChildren();
+export function show(state) {
+  const body = { question: state.get("question"), type: state.get("type"), decline: state.get("decline") !== "no" };
+  $("question").value = body.question ?? "";
+  $("question-type").value = body.type ?? "";
+  fill($("answer"));
+  if (!body.question) return status.clear();
   const waiting = "Reading the library… The first question of each kind also loads a model.";
   status.during(waiting, async (signal) => {
-    await prepare?.();
+    await preparing?.finally(() => (preparing = null));
     const reply = await post("ask", body, signal);
-    const cards = reply.answered ? answer(reply) : refusal(reply, body);
-    $("answer").replaceChildren(...cards.filter(Boolean));
+    fill($("answer"), reply.answered ? answer(reply) : refusal(reply, body));
     if ($("question").value === body.question) $("answer").focus(); // unless the next is being typed
   });
 }
 
 const card = (...children) => el("div", { className: "card" }, children);
 
-const sentences = (title, citations) =>
-  citations.length > 0 &&
-  card(el("h2", {}, title), el("ol", { className: "citations" }, citations.map(listed)));
+/** A long list, with a button that shows the rest. */
+function folded(list, noun) {
+  const rest = [...list.children].slice(UNFOLDED);
+  if (rest.length < 3) return list;
+  for (const item of rest) item.hidden = true;
+  const unfold = button(`Show all ${counted(list.childElementCount, noun)}`, () => {
+    for (const item of rest) item.hidden = false;
+    rest[0].querySelector("button")?.focus();
+    unfold.remove();
+  }, "unfold");
+  return [list, unfold];
+}
 
-function answer({ question, type, exact, ideal, ideal_evidence, confidence, evidence }) {
+/** A card for the citations that `belongs` picks. Each keeps its number among all of them. */
+function sentences(title, citations, belongs = () => true, papers = 0) {
+  const own = citations.filter(belongs);
+  const items = own.map((each) => Object.assign(listed(each), { value: citations.indexOf(each) + 1 }));
+  const quoted = new Set(own.map((each) => each.document)).size;
+  const count = `${quoted < papers ? `the best ${number(quoted)} of ` : ""}${counted(Math.max(quoted, papers), "paper")}`;
+  const list = el("ol", { className: "citations" }, items);
+  return own.length > 0 && card(el("h2", {}, `${title} · ${count}`), folded(list, "sentence"));
+}
+
+/** A button for the papers that are for an entry, but have no sentence in the evidence. */
+function unquoted({ documents = [], evidence: places }, evidence) {
+  const ids = documents.filter((id) => !places.some((at) => evidence[at].document === id));
+  const unfold = () => {
+    const openers = ids.map((id) => button(id, () => showInDocument({ document: id }), "cite"));
+    more.replaceWith(...openers);
+    openers[0].focus();
+  };
+  const more = button(`${number(ids.length)} more`, unfold, "cite more");
+  return ids.length > 0 && more;
+}
+
+function answer({ question, type, exact, ideal, ideal_evidence, confidence, evidence, basis, note }) {
   const cite = (at) => {
     const { retracted } = evidence[at]; // said beside the claim too, for those who read no further
     const text = `${at + 1}${retracted ? " retracted" : ""}`;
@@ -70,37 +111,55 @@ function answer({ question, type, exact, ideal, ideal_evidence, confidence, evid
     return node;
   };
   const cites = (places) => places.toSorted((a, b) => a - b).map(cite);
+  const support = ({ confidence, papers, against }) =>
+    [percent(confidence), papers && counted(papers, "paper"), against && `${number(against)} against`].filter(Boolean).join(" · ");
+  const name = ({ text }) => {
+    if (type === "yesno") return { yes: "Yes", no: "No" }[text];
+    return basis === "relations" ? el("a", { href: addressOf("relations", { name: text }) }, text) : text;
+  };
   const entries = exact.map((entry, at) =>
     el(
       "li",
-      { className: at === 0 || type === "list" ? "best" : "" },
+      { className: at === 0 && type !== "list" ? "best" : "" },
       at > 0 && type === "factoid" && el("span", { className: "hint" }, "or "),
-      el("b", {}, type === "yesno" ? { yes: "Yes", no: "No" }[entry.text] : entry.text),
-      el("span", { className: "hint" }, percent(entry.confidence)),
+      el("b", {}, name(entry)),
+      el("span", { className: "hint" }, support(entry)),
       cites(entry.evidence),
+      unquoted(entry, evidence),
     ),
   );
   const short = entries.length
-    ? el("ul", { className: "exact" }, entries)
+    ? folded(el("ul", { className: `exact ${type}` }, entries), "name")
     : el("p", {}, "No short answer was found.");
+  const side = ([side, title]) => {
+    const papers = side && (side === exact[0].text ? exact[0].papers : exact[0].against);
+    return sentences(title, evidence, ({ supports }) => supports === side, papers ?? 0);
+  };
+  const hasSides = type === "yesno" && evidence.some(({ supports }) => supports);
   return [
     card(
       el("p", { className: "asked" }, question),
       type !== "summary" && [el("h2", {}, "Answer"), short],
-      el("h2", {}, "Summary"),
-      el("p", { className: "ideal" }, ideal, cites(ideal_evidence)),
+      remark(note),
+      ideal && [el("h2", {}, "Summary"), el("p", { className: "ideal" }, ideal, cites(ideal_evidence))],
       el("p", { className: "hint" }, `Confidence ${percent(confidence)}: ${CONFIDENCE[type]}.`),
     ),
-    sentences("Evidence", evidence),
+    hasSides ? SIDES.map(side) : sentences("Evidence", evidence),
   ];
 }
 
-function refusal({ message, closest }, body) {
+const remark = (note) => note && el("p", { className: "remark" }, note);
+
+function refusal({ question, message, note, closest }, { type }) {
   return [
     card(
-      el("p", { className: "asked" }, message),
-      el("p", {}, "Try other words, or ", el("a", { href: "#library" }, "add more papers"), "."),
-      closest.length > 0 && button("Answer anyway", () => ask({ ...body, decline: false })),
+      el("p", { className: "asked" }, question),
+      el("h2", {}, "Answer"),
+      el("p", { className: "verdict" }, "Not stated"),
+      el("p", { className: "reason" }, message),
+      remark(note),
+      el("p", { className: "hint" }, "Try other words, or ", el("a", { href: "#library" }, "add more papers"), "."),
+      closest.length > 0 && button("Answer anyway", () => go("ask", { question, type, decline: "no" })),
     ),
     sentences("Closest sentences", closest),
   ];

@@ -1,140 +1,121 @@
 // The view that finds events in pasted text and in files.
 
-import { post } from "./api.js";
-import { $, Status, button, counted, el, number } from "./dom.js";
+import { go, note, outdate } from "./address.js";
+import { about, post } from "./api.js";
+import { $, Status, button, counted, el, fill, number } from "./dom.js";
 import { acceptFiles, offerDownload, upload } from "./files.js";
-import { eventType, heading, label, marked, wholeText } from "./marks.js";
+import * as filters from "./filters.js";
+import { heading } from "./marks.js";
+import { annotated, eventsOf } from "./paper.js";
 
 const PAGE = 25; // documents
+const KEPT = 5; // results, for Back
+const LONGEST_IN_ADDRESS = 10_000; // characters
 const EXAMPLES = ["Angiogenesis", "DNA damage", "Invasion"]; // the first notes of examples.jsonl
 
 const status = new Status("events-status");
+const complaint = new Status("events-complaint");
+const results = new Map(); // by their key: a text, or the number of an upload
+let origin = {}; // the part of the address that names the results
 let papers = []; // as the server sent them
-let shown = []; // the same, with the triggers that pass the filters
-let rows = new Map(); // an event type, and its row of the chart
+let shown = []; // those that pass the filters
+
+const keyOf = ({ text, upload }) => (text ? `text ${text}` : upload && `upload ${upload}`);
 
 export function start(examples) {
   const form = $("events-form");
   form.onsubmit = (event) => {
     event.preventDefault();
     const text = $("text").value;
-    find(async (signal) => {
-      if (!text.trim()) throw new Error("Paste some text first, or pick one of the examples.");
-      return { documents: [{ record: await post("triggers", { text }, signal) }], notes: [] };
-    });
+    if (!text.trim()) return complaint.say("Paste some text first, or pick an example.", { kind: "error" });
+    if (text.length <= LONGEST_IN_ADDRESS) go("events", { text });
+    else send(() => pasted(text));
   };
   $("text").onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   };
-  acceptFiles(form, (files) =>
-    find(async (signal) => post("triggers/files", upload(await files, form), signal)),
-  );
+  acceptFiles(form, (files) => send(async () => upload(await files, form)));
   EXAMPLES.forEach((name, at) => {
     const { text, title } = examples[at];
-    const fill = () => {
-      $("text").value = text.slice(title.length + 1);
-      form.requestSubmit();
-    };
-    $("text-examples").append(button(name, fill));
+    $("text-examples").append(button(name, () => go("events", { text: text.slice(title.length + 1) })));
   });
-  $("filters").oninput = filter;
-  $("filters").onsubmit = (event) => event.preventDefault();
-  $("all-types").onclick = () => tickAll(true);
-  $("no-types").onclick = () => tickAll(false);
+  filters.start(() => {
+    note("events", { ...origin, ...filters.state() });
+    draw();
+  });
   $("events-more").onclick = () => showMore()?.focus();
-  offerDownload($("events-download"), status, conversion);
+  offerDownload("events", conversion);
 }
 
-function find(request) {
+export function show(state) {
+  origin = { text: state.get("text"), upload: state.get("upload") };
+  const key = keyOf(origin);
+  if (!origin.upload) $("text").value = origin.text ?? "";
+  complaint.clear();
+  status.clear();
   $("events-results").hidden = true;
-  status.during("Finding events…", async (signal) => {
-    const { documents, skipped, notes } = await request(signal);
-    const warning = skipped ? `${counted(skipped, "record")} could not be read.` : "Please note:";
-    if (notes.length) status.say(warning, { kind: skipped ? "error" : "", notes });
-    papers = documents;
-    $("filters").reset();
-    drawChart();
-    filter();
-    $("events-results").hidden = false;
-    // On a phone, the results start below the screen.
-    if ($("events-documents").getBoundingClientRect().top > innerHeight) status.place.scrollIntoView();
+  if (results.has(key)) {
+    present(results.get(key), state);
+  } else if (origin.text) {
+    status.during("Finding events…", async (signal) => present(await find(key, pasted(origin.text), signal), state));
+  } else if (origin.upload) {
+    status.say("Files and long texts are not kept. Give them again to see their events.");
+  }
+}
+
+function pasted(text) {
+  const record = { id: "text", text: text.toWellFormed(), meta: { source: "(pasted)" } };
+  return upload([new File([JSON.stringify(record)], "pasted.jsonl")]);
+}
+
+/** Send what no address can hold. The results on show stay until the new ones have come. */
+function send(body) {
+  complaint.during("Finding events…", async (signal) => {
+    const upload = Date.now();
+    await find(keyOf({ upload }), await body(), signal);
+    if (!$("events-view").hidden) return go("events", { upload });
+    note("events", { upload }); // the user has moved on, and finds the results on return
+    outdate("events");
   });
 }
 
-function countByType(records) {
-  const counts = new Map();
-  for (const { triggers } of records) {
-    for (const { type } of triggers) counts.set(type, (counts.get(type) ?? 0) + 1);
-  }
-  return counts;
+async function find(key, body, signal) {
+  body.append("distinct", true);
+  const reply = await post(`${about.event_model ? "events" : "triggers"}/files`, body, signal);
+  results.set(key, reply);
+  if (results.size > KEPT) results.delete(results.keys().next().value);
+  return reply;
 }
 
-/** The chart is also the legend, and the filter by type. */
-function drawChart() {
-  const counts = [...countByType(papers.map((paper) => paper.record))];
-  counts.sort(([a, first], [b, second]) => second - first || a.localeCompare(b));
-  rows = new Map();
-  $("chart").replaceChildren();
-  for (const [type] of counts) {
-    const { family, definition } = eventType(type);
-    const box = el("input", { type: "checkbox", checked: true, value: type });
-    const bar = el("span", { className: "length" });
-    const count = el("span", { className: "number" });
-    const parts = [box, el("span", {}, label(type)), bar, count, el("small", {}, definition)];
-    $("chart").append(el("label", { className: family, title: definition }, parts));
-    rows.set(type, { box, bar, count });
-  }
-  if (!counts.length) $("chart").append(el("p", { className: "hint" }, "None was found."));
+function present({ documents, skipped, notes }, state) {
+  const warning = skipped ? `${counted(skipped, "record")} could not be read.` : "Please note:";
+  if (notes.length) status.say(warning, { kind: skipped ? "error" : "", notes });
+  papers = documents;
+  filters.reset(papers, state);
+  draw();
+  $("events-results").hidden = false;
+  // On a small screen, the results start below it.
+  if ($("events-documents").getBoundingClientRect().top > innerHeight - 150) status.place.scrollIntoView();
 }
 
-function tickAll(checked) {
-  for (const { box } of rows.values()) box.checked = checked;
-  filter();
-}
-
-const folded = (text) => text.toLowerCase().replace(/[\u2010-\u2015\u2212]/g, "-").replace(/\s+/g, " ");
-
-function filter() {
-  const words = folded($("filter-words").value.trim());
-  const least = $("filter-score").valueAsNumber;
-  $("filter-score-value").textContent = `${least}%`;
-  const passing = papers.map((paper) => {
-    const { text, sentences, triggers } = paper.record;
-    const characters = words && [...text];
-    const matching =
-      words && sentences.filter((span) => folded(characters.slice(...span).join("")).includes(words));
-    const isMatched = ({ start }) => matching.some(([from, to]) => from <= start && start < to);
-    const kept = triggers.filter((t) => t.score >= least / 100 && (!words || isMatched(t)));
-    return { paper, sentences: matching, triggers: kept };
-  });
-
-  const counts = countByType(passing);
-  const most = Math.max(1, ...counts.values());
-  for (const [type, { bar, count }] of rows) {
-    count.textContent = number(counts.get(type) ?? 0);
-    bar.style.width = `${(100 * (counts.get(type) ?? 0)) / most}%`;
-  }
-
-  for (const each of passing) each.triggers = each.triggers.filter((t) => rows.get(t.type).box.checked);
-  const total = papers.reduce((sum, { record }) => sum + record.triggers.length, 0);
-  const left = passing.reduce((sum, { triggers }) => sum + triggers.length, 0);
-  const isNarrowed = left < total && (papers.length > 1 || words);
-  shown = isNarrowed ? passing.filter(({ triggers }) => triggers.length) : passing;
+function draw() {
+  const passing = filters.apply(papers);
+  const total = papers.reduce((sum, paper) => sum + eventsOf(paper).length, 0);
+  const left = passing.reduce((sum, { events }) => sum + events.length, 0);
+  const isNarrowed = left < total && (papers.length > 1 || filters.state().match);
+  shown = isNarrowed ? passing.filter(({ events }) => events.length) : passing;
   const amount = `${left < total ? `${number(left)} of ` : ""}${counted(total, "event")}`;
   $("events-shown").textContent = `${amount} in ${counted(shown.length, "document")}`;
-  $("events-documents").replaceChildren();
-  if (total && !left) {
-    $("events-documents").append(el("p", { className: "notice" }, "No event passes the filters."));
-  }
+  fill($("events-documents"), total > 0 && !left && el("p", { className: "notice" }, "No event passes the filters."));
   showMore();
 }
 
-/** Returns the first of the new documents. */
+/** Add a page of documents, and return the first of them. */
 function showMore() {
   const done = $("events-documents").querySelectorAll("article").length;
-  const articles = shown.slice(done, done + PAGE).map(({ paper, sentences, triggers }) => {
-    const body = sentences ? excerpts(paper.record, sentences, triggers) : wholeText(paper.record, triggers);
-    const isPasted = !("link" in paper);
+  const articles = shown.slice(done, done + PAGE).map(({ paper, ...passed }) => {
+    const isPasted = paper.record.meta.source === "(pasted)";
+    const body = annotated(paper, { ...passed, open: shown.length <= 3 });
     return el("article", { className: "card", tabIndex: -1 }, !isPasted && heading(paper), body);
   });
   $("events-documents").append(...articles);
@@ -142,28 +123,17 @@ function showMore() {
   return articles[0];
 }
 
-function excerpts({ text }, sentences, triggers) {
-  const characters = [...text];
-  const excerpt = (span) => el("span", { className: "excerpt" }, marked(characters, triggers, ...span));
-  return el("p", { className: "text" }, sentences.map(excerpt));
-}
-
-/** A download holds what the filters show. */
+/** Ask for what the filters show. The server narrows the records, as the command line does. */
 function conversion(to) {
-  if (!shown.length) throw new Error("There is nothing to download. Loosen the filters.");
-  const narrowed = {
-    type: [...rows].filter(([, { box }]) => box.checked).map(([type]) => type),
-    match: [$("filter-words").value.trim()].filter(Boolean),
-    min_score: $("filter-score").valueAsNumber / 100,
-  };
-  const lines = shown.map(({ paper: { record }, triggers }) => {
-    // Without this mark, `biosift index` would take the rest for all of a document's triggers.
-    const model = { ...record.meta.model, ...(triggers.length < record.triggers.length && { narrowed }) };
-    const meta = { source: "(pasted)", ...record.meta, model };
-    return `${JSON.stringify({ ...record, meta, triggers })}\n`;
-  });
+  if (!shown.length || (filters.state().hide.length && !filters.ticked().length)) {
+    throw new Error("There is nothing to download. Loosen the filters.");
+  }
+  const { match, score, hide } = filters.state();
   const body = new FormData();
-  body.append("files", new Blob(lines), "triggers.jsonl");
+  body.append("files", new Blob(shown.map(({ paper }) => `${JSON.stringify(paper.record)}\n`)), "shown.jsonl");
   body.append("to", to);
+  body.append("min_score", score / 100);
+  if (match) body.append("match", match);
+  if (hide.length) for (const type of filters.ticked()) body.append("type", type);
   return ["convert", { method: "POST", body }];
 }

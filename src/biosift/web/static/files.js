@@ -1,7 +1,7 @@
 // Files into and out of the page.
 
 import { about, send } from "./api.js";
-import { $, el, number } from "./dom.js";
+import { $, Status, button, el, fill, number } from "./dom.js";
 
 const LITTER = /^(\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$)/i;
 const receivers = new Map();
@@ -10,6 +10,7 @@ const receivers = new Map();
 export function acceptFiles(form, take) {
   form.querySelector(".file-options").append($("file-options").content.cloneNode(true));
   form.elements.source_format.append(...about.input_formats.map((name) => new Option(name)));
+  showOptionsInForce(form.querySelector(".file-options"));
   const input = form.querySelector("[type=file]");
   input.onchange = () => {
     const files = [...input.files];
@@ -17,6 +18,22 @@ export function acceptFiles(form, take) {
     if (files.length) take(Promise.resolve(files));
   };
   receivers.set(form.closest("section").id, take);
+}
+
+/** Name the options that are set, also when their panel is closed, and offer to clear them. */
+function showOptionsInForce(place) {
+  const fields = [...place.querySelectorAll("[name]")];
+  const line = place.querySelector(".in-force");
+  const clear = () => {
+    for (const field of fields) field.value = "";
+    place.oninput();
+    place.querySelector("summary").focus();
+  };
+  place.oninput = () => {
+    const set = fields.filter(({ value }) => value);
+    const said = set.map(({ labels, value }) => `${labels[0].firstChild.data.trim()}: ${value}`);
+    fill(line, `Files are read with ${said.join(", ")}. `, button("Clear", clear, "link")).hidden = !set.length;
+  };
 }
 
 /** The files, with the options in `form`. Too much is refused here, before a long upload. */
@@ -34,9 +51,11 @@ export function upload(files, form) {
   return body;
 }
 
-/** Fill `form` with the choice of formats. `request(to)` gives the route and its options. */
-export function offerDownload(form, status, request) {
-  form.append($("download").content.cloneNode(true));
+/** Fill a view's download form. `request(to)` gives the route and its options. */
+export function offerDownload(view, request, formats = "download") {
+  const form = $(`${view}-download`);
+  const status = new Status(`${view}-downloading`); // its own, so that the view's notes stay
+  form.append($(formats).content.cloneNode(true));
   form.onsubmit = (event) => {
     event.preventDefault();
     status.during("Preparing the download…", async (signal) => {

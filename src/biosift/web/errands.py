@@ -13,34 +13,38 @@ from starlette.requests import Request
 
 from biosift.errors import BiosiftWarning
 from biosift.web import limits
+from biosift.web.messages import with_fields
 
 T = TypeVar("T")
 
-_current: ContextVar["BackgroundWork | None"] = ContextVar("task", default=None)
+_current: ContextVar["Errand | None"] = ContextVar("errand", default=None)
 
 
 class Stopped(Exception):
     """Nobody wants the result any more."""
 
 
-class BackgroundWork:
+class Errand:
+    """One piece of work: the sign to stop it, and the warnings that it has raised."""
+
     def __init__(self) -> None:
         self.stop = Event()
-        self._notes: list[str] = []
-        self._unlisted = 0
-
-    @property
-    def notes(self) -> list[str]:
-        return [*self._notes, *([f"and {self._unlisted:,} more"] if self._unlisted else [])]
+        self._notes: dict[str, None] = {}
 
     def note(self, message: str) -> None:
-        if message not in self._notes:
-            if len(self._notes) < limits.NOTES:
-                self._notes.append(message)
-            else:
-                self._unlisted += 1
+        self._notes[message] = None
 
-    def run(self, work: Callable[["BackgroundWork"], T]) -> T:
+    def notes(self, subject: Callable[[str], object] = lambda _: None) -> list[str]:
+        """Return the first warnings, and beyond them the first about each other `subject`."""
+        every, listed, seen = list(self._notes), list[str](), set[object]()
+        for message in every:
+            if (about := subject(message)) not in seen or len(listed) < limits.NOTES:
+                listed.append(with_fields(message))
+                seen.add(about)
+        unlisted = len(every) - len(listed)
+        return [*listed, *([f"and {unlisted:,} more"] if unlisted else [])]
+
+    def run(self, work: Callable[["Errand"], T]) -> T:
         if self.stop.is_set():
             raise Stopped
         mark = _current.set(self)
@@ -56,32 +60,32 @@ class BackgroundWork:
             yield item
 
 
-async def perform(request: Request, pool: Executor, work: Callable[[BackgroundWork], T]) -> T:
+async def perform(request: Request, pool: Executor, work: Callable[[Errand], T]) -> T:
     """Run `work` on a thread of `pool`, and stop it if the client goes away."""
-    task = BackgroundWork()
+    errand = Errand()
 
     async def watch() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
-        task.stop.set()
+        errand.stop.set()
 
     watcher = asyncio.create_task(watch())
     try:
-        return await asyncio.wrap_future(pool.submit(task.run, work))
+        return await asyncio.wrap_future(pool.submit(errand.run, work))
     finally:
-        task.stop.set()
+        errand.stop.set()
         watcher.cancel()
 
 
 @contextmanager
 def routing_warnings() -> Iterator[None]:
-    """Send each thread's warnings to its own work. `catch_warnings` acts on the whole process."""
+    """Send each warning to its thread's errand. `catch_warnings` alone acts on all threads."""
     with warnings.catch_warnings():
         elsewhere = warnings.showwarning
 
         def show(message: Warning | str, *rest: Any, **named: Any) -> None:
-            if (task := _current.get()) and isinstance(message, BiosiftWarning):
-                task.note(str(message))
+            if (errand := _current.get()) and isinstance(message, BiosiftWarning):
+                errand.note(str(message))
             else:
                 elsewhere(message, *rest, **named)
 
