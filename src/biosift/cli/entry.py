@@ -35,7 +35,7 @@ def _root(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Find event triggers in biomedical literature, and answer questions from it."""
+    """Find events and relations in biomedical literature, and answer questions from it."""
 
 
 def _build(names: Sequence[str]) -> typer.Typer:
