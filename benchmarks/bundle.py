@@ -87,7 +87,7 @@ STEPS = {
     "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general --epochs 4 "
     "--settings-from runs/general --set learning_rate=1e-4 " + _shares("events", cg_reworded=0.3),
     "mlee-dev": f"events MLEE/train {_MLEE_MORE} --dev MLEE/devel --exclude MLEE/test MLEE/devel "
-    f"{_GENTLE} --encoder runs/general --epochs 3 " + _shares("events", mlee_reworded=0.3),
+    f"{_GENTLE} --encoder runs/cg --epochs 4 " + _shares("events", mlee_reworded=0.3),
     "mlee": f"events MLEE/train MLEE/devel --exclude MLEE/test {_GENTLE} --seed 1 --epochs 2 "
     "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set learning_rate=1e-4",
     "genia-heads": f"events GE09/train {_GENIA} {_HEADS} --encoder runs/genia-triggers --epochs 4",

@@ -6,13 +6,14 @@ import sys
 import time
 
 
-def measured(*arguments):
+def measured(*arguments, environment=None):
     """Run Python with these arguments. Return its seconds, its peak memory in MB, and stdout.
 
     On Linux a child's peak starts at its parent's, so a caller must not have loaded a model.
     """
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE) as child:
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as child:
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
     if status:

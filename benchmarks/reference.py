@@ -23,13 +23,14 @@ def torch_runner(folder, **changes):
     values = folder.config.recipe | changes | {"encoder": str(folder.path)}
     recipe = load_recipe(folder.task, None, values)
     start = load_start(recipe)
-    if folder.task == "triggers":
+    if folder.task in ("triggers", "events"):  # the trigger head alone
         network = BioLSL(start.encoder, start.vocabulary, folder.labels, recipe)
     elif folder.task == "spans":
         network = SpanScorer(start.encoder, [])
     else:
         network = PairScorer(start.encoder, [], pooler=recipe.pooler)
-    network.load_state_dict(network.state_dict() | start.heads)
+    own = network.state_dict()
+    network.load_state_dict({name: start.heads.get(name, own[name]) for name in own})
     return TorchRunner(network, start.vocabulary)
 
 

@@ -121,7 +121,7 @@ def annotated(
     for key in new:
         marks[key] = replace(marks[key], id=next(mark_ids))
 
-    events, relations = [], []
+    events, relations = [], list[Relation]()
     ids = {each: next(event_ids) for _, built in found for each in built}
     for number, (candidates, built) in enumerate(found):
         for each in built:

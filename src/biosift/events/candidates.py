@@ -105,8 +105,12 @@ class Proposer:
     def _scored(
         self, words: Floats, nodes: Any, lengths: Sequence[int]
     ) -> tuple[list[Verdict], list[tuple[int, Effect, int, float]]]:
-        schema, verdicts, pairs = self._schema, [], []
-        for reading in readings(nodes, lengths, schema):
+        schema, verdicts, pairs = self._schema, list[Verdict](), []
+        # An entity's effect on its own kind is learned from regulations, so it needs one nearby.
+        sentence = np.searchsorted(np.cumsum(lengths), nodes[:, 0], side="right")
+        is_regulated = np.isin(sentence, sentence[schema.nests[nodes[:, 2]]])
+        agents = is_regulated | schema.crosses[nodes[:, 2]]
+        for reading in readings(nodes, lengths, schema, agents):
             edges = reading.edges
             logits, vectors, anchors = self._runner.head(
                 "arguments", {"words": words, **reading.inputs}

@@ -18,6 +18,9 @@ from biosift.events.edges import Indices, bucket
 from biosift.events.schema import SIGNS, Schema
 
 _LEAST_CHANCE = 0.06  # of an edge that is tried
+_LEAST_JOINT = (
+    0.1  # of a frame's edges together. Below it are 40% of frames, and under 1% of events
+)
 _MOST_MEMBERS = 12  # of one trigger, likeliest first
 _MOST_FRAMES = 48  # of one trigger, smallest first
 MOST_ARGUMENTS = 5
@@ -72,6 +75,8 @@ def propose(
             continue
         members, signatures = by_trigger[trigger], schema.signatures[schema.types[types[trigger]]]
         for chosen in islice(_choices(members, signatures), _MOST_FRAMES):
+            if forced is None and math.prod(member.chance for member in chosen) < _LEAST_JOINT:
+                continue
             chosen.sort(key=lambda member: first[member.node])
             rest = [member for member in members if member not in chosen]
             frames.append(Frame(trigger, tuple(chosen)))

@@ -64,6 +64,16 @@ class Schema:
         """[anchor's type, other's type]: whether an edge between them can be anything."""
         return np.asarray(self.allowed[:, :, 1:].any(axis=2))
 
+    @cached_property
+    def nests(self) -> NDArray[np.bool_]:
+        """[type]: whether it can have an event as an argument."""
+        return np.asarray(self.linkable[:, len(self.entity_types) :].any(axis=1))
+
+    @cached_property
+    def crosses(self) -> NDArray[np.bool_]:
+        """[type]: whether it can be linked to any type but its own."""
+        return np.asarray((self.linkable & ~np.eye(len(self.types), dtype=bool)).any(axis=1))
+
     def event_number(self, type: str) -> int:
         return len(self.entity_types) + self.event_types.index(type)
 

@@ -43,7 +43,7 @@ def build(folder: ModelFolder, precision: Precision, target: Path) -> None:
 
 
 def _fill(folder: ModelFolder, file: str, tensors: dict[str, Floats]) -> onnx.ModelProto:
-    """The stored graph has an input for each weight."""
+    """Put the weights into the stored graph, which has an input for each."""
     try:
         model = onnx.load(folder.path / file, load_external_data=False)
     except DecodeError:
@@ -63,7 +63,7 @@ def _fill(folder: ModelFolder, file: str, tensors: dict[str, Floats]) -> onnx.Mo
 
 
 def _folded(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The quantiser sees a weight only once its transposition has been folded into it."""
+    """Fold the constants. The quantiser does not see a weight behind its transposition."""
     with scratch_folder() as scratch:
         filled = Path(scratch, "filled.onnx")  # on disk, it is one copy fewer in memory
         onnx.save(model, filled)

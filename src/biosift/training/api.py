@@ -121,7 +121,8 @@ def _recipe(
 
 
 def _names(given: Locations) -> list[str]:
-    return [*map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given)]
+    several = [given] if isinstance(given, str | os.PathLike) else given
+    return [os.fspath(each) for each in several]
 
 
 def _paths(given: Locations) -> list[Path]:

@@ -95,7 +95,7 @@ def _fix_known_sizes(graph: onnx.GraphProto) -> None:
 def write_folder(
     path: Path, config: Config, graphs: dict[str, bytes], network: Encoded, vocabulary: Vocabulary
 ) -> None:
-    """The config comes last, so that a folder that has one is whole."""
+    """Write a model folder. The config comes last, so a folder that has one is whole."""
     tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
     (path / CONFIG).unlink(missing_ok=True)
     for name, content in (

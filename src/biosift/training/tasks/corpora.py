@@ -121,9 +121,7 @@ def derive_schema(documents: Iterable[Document], parent: Schema | None, pairs: b
     for document in documents:
         entity_types.update(entity.type for entity in document.entities)
         sites.update(entity.type for entity in document.entities if entity.site)
-        index: dict[str, Mark | Event] = {
-            each.id: each for each in (*document.entities, *document.triggers, *document.events)
-        }
+        index = {id: e for id, e in document.by_id().items() if isinstance(e, Mark | Event)}
         for trigger in document.triggers:
             signatures.setdefault(trigger.type, set())
         for event in document.events:

@@ -115,7 +115,7 @@ class ExampleMaker:
         outcome = self.schema.outcomes.index
         events: list[Event] = [each for each in document.events if each.trigger in numbers]
         numbers = numbers | {event.id: numbers[event.trigger] for event in events}
-        edges, frames = {}, {}
+        edges, frames = dict[tuple[int, int], int](), {}
         for event in events:
             node = numbers[event.id]
             near = [

@@ -102,7 +102,7 @@ class EventTask(Task[Annotated, Gold]):
         possible = torch.from_numpy(np.concatenate([self._possible(gold, 0) for gold in golds]))
         named = torch.from_numpy(np.concatenate([self._possible(gold, 1) for gold in golds]))
         possible, named = possible.to(words.device), named.to(words.device)
-        loss = self._trigger_loss(states, emissions, possible, golds)
+        loss: Tensor = self._trigger_loss(states, emissions, possible, golds)
         allowed = entity_emissions.masked_fill(~named, -torch.inf)
         loss = loss + self.recipe.entity_weight * (
             entity_emissions.logsumexp(1).sum() - allowed.logsumexp(1).sum()
@@ -211,7 +211,8 @@ class EventTask(Task[Annotated, Gold]):
         schema = self._schema
         linked = {type for coverage in self.coverage.values() for type in coverage.agent_types}
         nodes: list[list[int]] = []
-        agents, silent, outcomes, events, word = [], [], {}, {}, 0
+        outcomes, events = dict[tuple[int, int], int](), dict[Any, Any]()
+        agents, silent, word = [], [], 0
         for gold in golds:
             base, coverage = len(nodes), gold.coverage
             own = gold.nodes.tolist()
