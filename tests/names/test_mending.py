@@ -21,8 +21,10 @@ def mended(linker, marked):
     ("source", "expected"),
     [
         (f"[haloperidol|{GENE}] fell", [("haloperidol", CHEMICAL)]),
+        (f"[kainate|{GENE}] fell", [("kainate", CHEMICAL)]),
         (f"[STAT3|{CHEMICAL}] fell", [("STAT3", GENE)]),
-        (f"[insulin|{CHEMICAL}] fell", [("insulin", CHEMICAL)]),
+        (f"[heparin|{CHEMICAL}] fell", [("heparin", CHEMICAL)]),
+        (f"[calmodulin|{CHEMICAL}] fell", [("calmodulin", GENE)]),
         (f"[dioxygenases|{GENE}] fell", [("dioxygenases", GENE)]),  # MeSH has them as chemicals
         ("[liver|Organ] fell", [("liver", "Organ")]),
     ],

@@ -10,7 +10,7 @@ from biosift.text.annotations import Entity
 from biosift.text.type_names import common_name
 
 _REACH = 60  # characters on each side
-_BEFORE = re.compile(r"(?:[^\W_]+(?:'s)?[ -]){1,3}$")
+_BEFORE = re.compile(r"(?:[ -](?:s')?[^\W_]+){1,3}")  # on reversed text, which is quicker
 _AFTER = re.compile(r"(?:(?:'s)?[ -][^\W_]+){1,3}")
 _SYMBOL_ENDING = re.compile(r"-(?:\d{1,2}|[A-Zα-ω]|alpha|beta|gamma)\b(?![/.]\w)")
 _WORD = re.compile(r"[^\W_]+")
@@ -39,10 +39,9 @@ def _is_listed(text: str, end: int) -> bool:
 
 def _longer(text: str, start: int, end: int, matcher: Matcher) -> tuple[int, int] | None:
     """Return the longest stretch around a disease that the lexicon has as a name."""
-    before = _BEFORE.search(text, max(start - _REACH, 0), start)
-    after = _AFTER.match(text, end, end + _REACH)
-    lefts = [word.start() for word in _full_words(before)]
-    rights = [word.end() for word in _full_words(after)]
+    backwards = text[max(start - _REACH, 0) : start][::-1]
+    lefts = [start - size for size in _steps(_BEFORE.match(backwards), -1)]
+    rights = [end + size for size in _steps(_AFTER.match(text[end : end + _REACH]), 1)]
     if not (spans := [(left, right) for left in (*lefts, start) for right in (*rights, end)][:-1]):
         return None
     keys = spelling.keys([" ".join(text[left:right].split()) for left, right in spans])
@@ -54,6 +53,7 @@ def _longer(text: str, start: int, end: int, matcher: Matcher) -> tuple[int, int
     return None
 
 
-def _full_words(stretch: re.Match[str] | None) -> list[re.Match[str]]:
-    words = _WORD.finditer(stretch.string, *stretch.span()) if stretch else ()
-    return [word for word in words if word[0] not in spelling.FUNCTION_WORDS]
+def _steps(stretch: re.Match[str] | None, direction: int) -> list[int]:
+    """Return how far each word of a stretch reaches, less those with which no name ends."""
+    words = _WORD.finditer(stretch[0]) if stretch else ()
+    return [word.end() for word in words if word[0][::direction] not in spelling.FUNCTION_WORDS]

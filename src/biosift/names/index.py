@@ -11,7 +11,7 @@ import mmap
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -23,7 +23,11 @@ from biosift.names import spelling
 from biosift.names.identifiers import Kind
 
 Form = Literal["key", "bag", "stems"]
-FORMS = {"key": spelling.key, "bag": spelling.bag, "stems": spelling.stems}
+FORMS: dict[Form, Callable[[str], str]] = {
+    "key": spelling.key,
+    "bag": spelling.bag,
+    "stems": spelling.stems,
+}
 _SEEDS = {"key": 0, "bag": 1, "stems": 2, "identifier": 3}
 _LONG_WORD = re.compile("[A-Za-z][a-z]{4}")
 

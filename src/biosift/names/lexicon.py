@@ -45,7 +45,7 @@ class Lexicon:
     def __init__(self, parts: Sequence[NameIndex]) -> None:
         self._parts = parts
         self.senses = lru_cache(maxsize=8192)(self._senses)
-        self.concept = lru_cache(maxsize=1024)(self._concept)
+        self.concept = lru_cache(maxsize=4096)(self._concept)
         self.members = lru_cache(maxsize=256)(self._members)
 
     def may_have(self, key: str) -> bool:

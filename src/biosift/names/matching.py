@@ -49,7 +49,8 @@ class Matcher:
         for form, more in _FORM_COSTS.items():
             if form != "stems" or (by_stems and kind == "disease"):
                 senses = self.lexicon.senses(form, FORMS[form](text))
-                found += self._scored(text, [s for s in senses if s.kind == kind], cost + more)
+                if own := [each for each in senses if each.kind == kind]:
+                    found += self._scored(text, own, cost + more)
                 if _is_sure(found, cost + more):
                     break
         return _ranked(found)

@@ -1,9 +1,10 @@
 """Mend a model's slips with the lexicon, and with what the rest of the paper says."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from biosift.names import spelling
 from biosift.names.identifiers import TYPES, Kind, kind_of_type
@@ -41,12 +42,10 @@ def mended(
 
     covered = {at for mark in (*found, *others) for at in range(mark.start, mark.end)}
     for match in _WORD.finditer(text, *span):
-        if covered.isdisjoint(range(*match.span())):
-            word = match[0]
-            kind = kinds.get(word)
-            if not kind and len(word) >= _LONG_WORD and not _is_prose(word, matcher):
-                kind = _plain_kind(word, matcher)
-            if kind:
+        word = match[0]
+        if (word in kinds or len(word) >= _LONG_WORD) and match.start() not in covered:
+            kind = kinds.get(word) or _plain_kind(word, matcher)
+            if kind and covered.isdisjoint(range(*match.span())):
                 entities.append(Entity(*match.span(), word, _type(kind, word), score=SCORE))
     return sorted(entities, key=lambda entity: entity.start)
 
@@ -57,17 +56,16 @@ def _type(kind: Kind, words: str) -> str:
 
 def _kinds(text: str, entities: Sequence[Entity], matcher: Matcher) -> dict[str, Kind]:
     """Return the kind of each name: the lexicon's, its long form's, or that of most mentions."""
-    votes: dict[str, Counter[Kind | None]] = defaultdict(Counter)
-    for entity in entities:
-        votes[entity.text][kind_of_type(entity.type)] += 1
+    votes = Counter((each.text, kind_of_type(each.type)) for each in entities)
+    commonest = {words: kind for (words, kind), _ in reversed(votes.most_common())}
     kinds: dict[str, Kind] = {}
-    for words, counts in votes.items():
-        [(kind, _)] = counts.most_common(1)
+    for words, kind in commonest.items():
         if len(words) < 2 or _is_prose(words, matcher):
             continue
         if kind and kind in _KINDS:
-            is_known = matcher.meanings(words, kind)
-            kinds[words] = kind if is_known else _plain_kind(words, matcher) or kind
+            may_be_a_protein = kind == "chemical" and len(words) >= _LONG_WORD
+            is_settled = not may_be_a_protein and matcher.meanings(words, kind)
+            kinds[words] = kind if is_settled else _plain_kind(words, matcher) or kind
         elif not kind and words.isalnum():
             plain = _plain_kind(words, matcher)
             if plain and plain != "disease":  # a lesion may rightly be a piece of anatomy
@@ -81,20 +79,23 @@ def _kinds(text: str, entities: Sequence[Entity], matcher: Matcher) -> dict[str,
 
 
 def _is_prose(words: str, matcher: Matcher) -> bool:
-    return words[1:].islower() and matcher.lexicon.is_ordinary(words)
+    return words.isalpha() and words[1:].islower() and matcher.lexicon.is_ordinary(words)
 
 
+@lru_cache(maxsize=16_384)
 def _plain_kind(words: str, matcher: Matcher) -> Kind | None:
     """Return the kind of thing that some words name beyond much doubt."""
     key = spelling.key(words)
-    if len(key) < SHORT or not matcher.lexicon.may_have(key):
+    if len(key) < SHORT or not matcher.lexicon.may_have(key) or _is_prose(words, matcher):
         return None
     found = [each for kind in _KINDS for each in matcher.exact(words, kind, by_stems=False)]
+    if any(each.identifier == UNLINKED for each in found):
+        found = [each for each in found if each.kind != "gene"]
     best = max(found, key=lambda m: (m.kind == "gene" and m.score >= _ALIAS, m.score), default=None)
-    if not best or best.identifier == UNLINKED:
+    if not best:
         return None
     if best.kind != "chemical":
-        return best.kind if best.score >= _PLAIN else None
+        return best.kind if best.score >= (_ALIAS if " " in words else _PLAIN) else None
     # MeSH's chemicals include proteins, which are genes here, and classes such as "irritants".
     concept = matcher.lexicon.concept(best.identifier)
     if not concept or _PROTEIN.search(f"{words} {concept.name}"):

@@ -15,7 +15,6 @@ _BREAK = re.compile(r"[.,;:!?]\s|\n\s*\n")
 # What makes another name of the one before it: the C of VEGF-C, or the 2 of Bcl-2.
 _SUFFIX = re.compile(r"[-‐‑–](?:\d|[A-Zα-ω]\b|I{2,3}\b|(?:alpha|beta|gamma|delta)\b)|\.\d")
 _MOST_TOKENS = 16
-_key = lru_cache(maxsize=8192)(spelling.key)
 
 
 def scan(
@@ -59,9 +58,10 @@ class PhraseTable(Generic[_Value]):
         for name, value in names:
             self._by_key[spelling.key(name)].append((spelling.cased(name), value))
         self._keys = sorted(self._by_key)
+        self._may_go_on = lru_cache(maxsize=8192)(self._starts_a_name)
 
     def get(self, text: str, *, any_case: bool = False) -> _Value | None:
-        key = _key(text)
+        key = spelling.key(text)
         if key not in self._by_key and text.endswith("s") and len(key) > 3:
             text, key = text[:-1], key[:-1]
         if not (known := self._by_key.get(key)):
@@ -72,10 +72,10 @@ class PhraseTable(Generic[_Value]):
         return next(same, None) or next(close, None)
 
     def scan(self, text: str, start: int, end: int | None) -> Iterator[tuple[int, int, _Value]]:
-        return scan(text, start, end, self.get, self._starts_a_name) if self._keys else iter(())
+        return scan(text, start, end, self.get, self._may_go_on) if self._keys else iter(())
 
     def _starts_a_name(self, text: str) -> bool:
-        key = _key(text).removesuffix("s")
+        key = spelling.key(text).removesuffix("s")
         at = bisect_left(self._keys, key)
         return at < len(self._keys) and self._keys[at].startswith(key)
 

@@ -34,6 +34,7 @@ _RESPELLED = {
     "rrhoea": "rrhea", "pnoea": "pnea", "foet": "fet", "coeliac": "celiac", "haviour": "havior",
     "signalling": "signaling", "leuco": "leuko", "isation": "ization",
 }  # fmt: skip
+_TO_RESPELL = re.compile("|".join(_RESPELLED))
 _BETWEEN_DIGITS = re.compile(r"(\d)(?:[^\w\n]|_)+(?=\d)")
 _ASCII_PUNCTUATION = bytes(n for n in range(128) if not chr(n).isalnum() and chr(n) != "\n")
 _PUNCTUATION = re.compile(r"[\W_]+")
@@ -91,6 +92,7 @@ _ENDING = re.compile(
 )
 
 
+@lru_cache(maxsize=8192)
 def key(name: str) -> str:
     """Return a name without its case, hyphens and spaces, and with one spelling of each letter."""
     if name.isascii() and name.isalnum():
@@ -147,7 +149,7 @@ def _in_latin(name: str) -> str:
 
 
 def _respelled(text: str) -> str:
-    for old, new in _RESPELLED.items():
+    for old, new in _RESPELLED.items() if _TO_RESPELL.search(text) else ():
         if old in text:
             text = text.replace(old, new)
     return text
