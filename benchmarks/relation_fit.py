@@ -27,9 +27,12 @@ from biosift.text.annotations import Mark
 CORPORA = ("drugprot", "chemprot", "pc")
 FOLDS = 5
 # Where the slices say little, a relation keeps about the score of its best source.
+_SHARED = {"pair": 1.0, "pair_odds": 0.6, "event": 1.5, "event_odds": 0.4, "epithet": 2.0,
+           "opposed": -1.0}  # fmt: skip
 PRIOR = {
-    "bias": -2.0, "pair": 2.0, "pair_odds": 1.0, "event": 1.5, "event_odds": 0.4, "epithet": 2.0,
-    "opposed": -1.0, "unpaired": 2.0, "unpaired_odds": 0.8,
+    "bias": -2.0, "phrasing_odds": 0.5, "unpaired": 2.0, "unpaired_odds": 0.8,
+    "other_clause": -0.5, "modifier": -1.0, "listed": -1.0,
+    **_SHARED, **{f"gene_{name}": weight for name, weight in _SHARED.items()},
 }  # fmt: skip
 
 
@@ -62,7 +65,9 @@ def judged(corpus: str, gold: list[Document], predicted: list[Document]) -> list
     for wanted, document in zip(with_stated_relations(gold), predicted, strict=True):
         proposals = Proposals(document, linker)
         candidates = list(proposals)
-        evidence = [features(each, proposals.marks, paired=True) for each in candidates]
+        evidence = [
+            features(each, document.text, proposals.marks, paired=True) for each in candidates
+        ]
         abstracts.append(
             Abstract(corpus, wanted, document, proposals.marks, candidates, evidence, [])
         )
@@ -103,9 +108,9 @@ def report(abstracts: list[Abstract]) -> None:
                 a.scored([each.scores.get(origin, 0) for each in a.candidates], least)
                 for a, _ in held
             ]
-            for origin, least in (("event", 0.01), ("pair", WEAKEST))
+            for origin, least in (("event", 0.01), ("pair", WEAKEST), ("phrasing", WEAKEST))
         }
-        for least in (0.2, WEAKEST, 0.4, 0.5):
+        for least in (0.2, 0.25, WEAKEST, 0.35, 0.4, 0.5):
             runs[f"merged, {least}"] = [a.scored(s, least) for a, s in held]
         for name, predicted in runs.items():
             found = score_relations([a.gold for a, _ in held], predicted)

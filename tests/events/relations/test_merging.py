@@ -206,3 +206,43 @@ def test_weak_guesses_and_a_gene_acting_on_itself_are_dropped():
     assert not read(
         "PTEN, KDR and VEGFR2.", "PTEN", "KDR", gene("VEGFR2"), guesses=guesses
     ).relations
+
+
+@pytest.mark.parametrize(
+    ("words", "marked", "kind", "effect"),
+    [
+        ("inhibits", "inhibits", up, "decreases"),
+        ("regulates", "regulates", up, "regulates"),
+        ("negatively regulates", "regulates", regulation, "decreases"),
+        ("up-regulates", "up-regulates", down, "increases"),
+        ("curbs", "curbs", down, "decreases"),
+    ],
+)
+def test_a_plain_word_overrules_a_predicted_type(words, marked, kind, effect):
+    part = kind(marked, "KDR", cause="PTEN", score=0.9)
+    assert told(read(f"PTEN {words} KDR.", part)) == {f"PTEN {effect} KDR"}
+
+
+def test_no_guess_gives_a_sign_to_a_sentence_that_has_none():
+    part = regulation("regulates", "KDR", cause="PTEN", score=0.8)
+    document = read("PTEN regulates KDR.", part, guesses=[("PTEN", "increases", "KDR", 0.9)])
+    assert told(document) == {"PTEN regulates KDR"}
+
+
+def test_two_negatives_beat_a_guess_and_a_stray_cause():
+    loss = down("loss", "KDR", cause="PTEN", score=0.8)
+    part, guess = down("prevents", loss, cause="PTEN", score=0.7), ("PTEN", "decreases", "KDR", 0.9)
+    assert told(read("PTEN prevents loss of KDR.", part, guesses=[guess])) == {"PTEN increases KDR"}
+
+
+def test_blocking_what_a_stimulus_does_is_no_effect_on_the_stimulus():
+    guesses = [("PTEN", "decreases", "EGF", 0.95), ("PTEN", "decreases", "KDR", 0.95)]
+    document = read("PTEN blocked EGF-induced KDR.", "PTEN", "EGF", "KDR", guesses=guesses)
+    assert told(document) == {"PTEN decreases KDR"}
+
+
+def test_a_condition_is_found_where_the_model_took_a_part_for_a_disease():
+    parts = down("fell", "KDR"), Part("Disease", "hypoxic")
+    assert told(read("KDR fell under hypoxic conditions.", *parts)) == {
+        "hypoxic conditions decreases KDR"
+    }

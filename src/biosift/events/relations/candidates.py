@@ -1,5 +1,6 @@
 """Every relation that some source proposes, with the evidence for it and against it."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,17 +11,30 @@ from biosift.events.relations.causes import attached
 from biosift.events.relations.certainty import is_denied, is_doubted
 from biosift.events.relations.epithets import epithets
 from biosift.events.relations.perturbations import change_of
+from biosift.events.relations.phrasing import Phrasing, is_worth_reading
 from biosift.events.relations.reading import REGULATIONS, EventReader
-from biosift.events.relations.signs import NEGATIVE_ASPECTS, SIGN_OF, turned, unturned
+from biosift.events.relations.signs import (
+    NEGATIVE_ASPECTS,
+    SIGN_OF,
+    has_direction,
+    turned,
+    unturned,
+)
 from biosift.names.linker import Linker
 from biosift.text.annotations import Effect, Entity, Event, Mark, Relation, Span, Trigger
 from biosift.text.document import Document, unused_ids
 
-# An event; an event whose agent the wording gave; an epithet; the pair head.
-Origin = Literal["event", "attached", "epithet", "pair"]
+# An event; one whose agent the wording gave; one that lacks the sign that another source gave;
+# an epithet; the pair head; the phrasing.
+Origin = Literal["event", "attached", "unsigned", "epithet", "pair", "phrasing"]
+GUESSES: tuple[Origin, ...] = ("pair", "phrasing")
 
 _MOST_MARKS = 150  # a "sentence" with more is a table or a list, and its wording is not read
-_MARGIN = 0.3  # by which one sign must be likelier than the other, or the effect is `regulates`
+_STIMULUS = re.compile(r"\)?[-‐‑–](?:induced|stimulated|evoked|elicited|triggered|treated)\b")
+_ECHO = 0.3  # the vote of an event that changes the target in the same direction
+_DOUBT = 0.7  # of the stronger sign's vote. If the other has more, the effect is `regulates`
+_TRUSTED = 0.35  # the score from which an event can silence the guesses
+_CONFIDENT = 0.6  # the strength from which a guess gives an unsigned event its sign
 
 
 @dataclass(slots=True)
@@ -28,17 +42,29 @@ class Candidate:
     """A relation, the score that each origin gave it, and the best score of the opposite sign.
 
     `echo` is 1 if an event of the sentence changes the target in the same direction, whatever its
-    Cause, and -1 if events change it only in the other.
+    Cause, and -1 if events change it only in the other. `phrased` is its chance by the phrasing,
+    however low. `repeated` is the strength of the same relation in another sentence, and `outdone`
+    how much stronger it is for another name of the same list.
     """
 
     relation: Relation
     scores: dict[Origin, float]
     opposed: float = 0.0
     echo: int = 0
+    phrased: float = 0.0
+    repeated: float = 0.0
+    outdone: float = 0.0
+    is_final: bool = False  # no guess is heard on this pair
 
     @property
     def strength(self) -> float:
         return sum(self.scores.values())
+
+    @property
+    def vote(self) -> float:
+        """The weight of its sign against the other. An unsure pair head counts for little."""
+        pair = self.scores.get("pair", 0)
+        return self.strength - pair + pair**2 + max(self.echo, 0) * _ECHO
 
 
 @dataclass(slots=True)
@@ -47,12 +73,14 @@ class _Sentence:
     entities: list[Entity] = field(default_factory=list)
     triggers: list[Trigger] = field(default_factory=list)
     events: list[tuple[Trigger, Event]] = field(default_factory=list)
+    phrasing: Phrasing | None = None
 
 
 class Proposals:
     """Gathers one document's candidates. `marks` also holds the conditions that it found."""
 
-    def __init__(self, document: Document, linker: Linker) -> None:
+    def __init__(self, document: Document, linker: Linker, *, paired: bool = True) -> None:
+        self._paired = paired
         self._document, self._linker, self._text = document, linker, document.text
         self._reader = EventReader(document)
         self.marks = {id: m for id, m in document.by_id().items() if isinstance(m, Mark)}
@@ -75,11 +103,40 @@ class Proposals:
         for origin, relations in self._sources():
             for relation in relations:
                 pairs[relation.agent, relation.target].append((origin, relation))
-        for (agent, target), proposed in pairs.items():
-            if not _are_one(self.marks[agent], self.marks[target]):
-                for candidate in _settled(self._merged(proposed)):
-                    candidate.relation = self._qualified(candidate)
-                    yield candidate
+        found = [
+            each
+            for ends, proposed in pairs.items()
+            if self._can_be_ends(*(self.marks[id] for id in ends))
+            for each in _settled(self._merged(proposed))
+        ]
+        for each in found:
+            each.relation = self._qualified(each)
+        self._compare(found)
+        return iter(found)
+
+    def _can_be_ends(self, agent: Mark, target: Mark) -> bool:
+        """In "Y blocked A-induced B", Y does nothing to A."""
+        return not _are_one(agent, target) and not _STIMULUS.match(self._text, target.end)
+
+    def _compare(self, candidates: list[Candidate]) -> None:
+        """Note how the phrasing, the other names of a list, and other sentences bear on each."""
+        facts, lists = defaultdict(list), defaultdict(list)
+        for each in sorted(candidates, key=lambda each: -each.strength):
+            relation = each.relation
+            agent, target = self.marks[relation.agent], self.marks[relation.target]
+            sentence = self._sentence(target)
+            facts[_name(agent), relation.effect, _name(target)].append((sentence, each))
+            if sentence.phrasing and (places := sentence.phrasing.places(agent, target)):
+                lists[sentence.span, places, relation.effect].append(each)
+                chances = sentence.phrasing.chances(agent, target)
+                each.phrased = chances.get(unturned(relation), max(chances.values()))
+        for same in facts.values():
+            for sentence, each in same:
+                others = (other.strength for at, other in same if at is not sentence)
+                each.repeated = next(others, 0.0)
+        for listed in lists.values():
+            for each in listed:
+                each.outdone = listed[0].strength - each.strength
 
     def _sentence(self, mark: Mark) -> _Sentence:
         return self._sentences[max(bisect_right(self._starts, mark.start) - 1, 0)]
@@ -94,34 +151,48 @@ class Proposals:
                 found = each.events, each.entities, list(self._conditions(each))
                 yield "attached", attached(self._text, self._reader, each.span, *found)
             yield "epithet", epithets(self._text, each.span, each.entities, each.triggers)
+            if self._paired and is_worth_reading(each.entities):
+                each.phrasing = Phrasing(self._text, each.span, each.entities)
+                yield "phrasing", each.phrasing.guesses()
         yield "pair", self._document.relations
 
     def _conditions(self, sentence: _Sentence) -> Iterator[Entity]:
-        """One within a longer name, as in "hypoxia-inducible factor", is no condition."""
+        """Yield a sentence's conditions, but none within a name: "hypoxia-inducible factor"."""
         for found in self._linker.conditions(self._text, *sentence.span):
             over = [e for e in sentence.entities if e.start < found.end and found.start < e.end]
-            if not over and not self._given:
+            if over and (over[0].start, over[0].end) == (found.start, found.end):
+                yield over[0]
+            elif not self._given and all(found.start <= e.start < e.end <= found.end for e in over):
                 condition = replace(found, id=next(self._ids))
                 self.marks[condition.id] = condition
                 yield condition
-            elif over and (over[0].start, over[0].end) == (found.start, found.end):
-                yield over[0]
 
     def _merged(self, proposed: list[tuple[Origin, Relation]]) -> list[Candidate]:
         """Return one pair's candidates. An epithet or a guess joins those that say the same."""
         found: list[Candidate] = []
         for origin, relation in proposed:
+            if origin in GUESSES and any(each.is_final for each in found):
+                continue
             if origin in ("event", "attached"):
                 same = [c for c in found if _claim(c.relation) == _claim(relation)]
             else:
                 same = [c for c in found if _agrees(c.relation, relation.effect)]
             if not same:
-                same = [self._guessed(relation) if origin == "pair" else Candidate(relation, {})]
+                same = [self._guessed(relation) if origin in GUESSES else self._read(relation)]
                 found += same
             for each in same:
                 score = 1.0 if relation.score is None else relation.score
                 each.scores[origin] = max(score, each.scores.get(origin, 0))
         return found
+
+    def _read(self, relation: Relation) -> Candidate:
+        """Guesses follow the nearest verb, so they misread two negatives, and "regulates"."""
+        if relation.stated == "regulates":
+            triggers = self._sentence(self.marks[relation.target]).triggers
+            is_final = not any(has_direction(self._text, each) for each in triggers)
+        else:
+            is_final = self._reader.is_composed(relation)
+        return Candidate(relation, {}, is_final=is_final and (relation.score or 1) >= _TRUSTED)
 
     def _guessed(self, guess: Relation) -> Candidate:
         """Complete a guess of the pair head: its aspect from the events, and its perturbation."""
@@ -164,11 +235,15 @@ class Proposals:
 
 
 def _are_one(agent: Mark, target: Mark) -> bool:
-    """In "knockdown of A reduced A", A does nothing to itself."""
+    """Tell whether both name one thing, as in "knockdown of A reduced A"."""
     if agent.identifier and agent.identifier == target.identifier:
         return True
     overlap = agent.start < target.end and target.start < agent.end
     return overlap or agent.text.casefold() == target.text.casefold()
+
+
+def _name(mark: Mark) -> str:
+    return mark.identifier or mark.text.casefold()
 
 
 def _claim(relation: Relation) -> tuple[object, ...]:
@@ -176,27 +251,34 @@ def _claim(relation: Relation) -> tuple[object, ...]:
 
 
 def _agrees(relation: Relation, guess: Effect) -> bool:
-    """Under a change of unknown direction, the effect is `regulates` and the words still agree."""
+    """Tell whether a guess has the direction that the sentence states.
+
+    Under a change of unknown direction, the effect is `regulates` and the words still agree.
+    """
     return guess == (relation.stated if relation.effect == "regulates" else unturned(relation))
 
 
 def _settled(candidates: list[Candidate]) -> list[Candidate]:
     """Leave one direction for each aspect of a pair. No aspect stands for any of them."""
     kept: list[Candidate] = []
-    for each in sorted(candidates, key=lambda candidate: -candidate.strength):
+    for each in sorted(candidates, key=lambda candidate: -candidate.vote):
         new = each.relation
         rival = next((c for c in kept if _are_rivals(c.relation, new)), None)
         if rival is None:
             kept.append(each)
         elif SIGN_OF[rival.relation.effect] * SIGN_OF[new.effect] < 0:
             rival.opposed = max(rival.opposed, *each.scores.values())
-            if rival.strength - each.strength < _MARGIN:
+            if each.vote > _DOUBT * rival.vote:
                 rival.relation = replace(rival.relation, effect="regulates")
         else:
-            # An unsigned event takes the sign of a confident guess.
-            if rival.relation.stated == "regulates" and each.strength >= 0.5:
+            if rival.relation.stated == "regulates" and each.strength >= _CONFIDENT:
                 rival.relation = replace(new, event=new.event or rival.relation.event)
-            rival.scores = each.scores | rival.scores
+                rival.scores = each.scores | {"unsigned": max(rival.scores.values())}
+                rival.echo = each.echo
+            elif new.stated == "regulates" != rival.relation.stated:
+                rival.scores["unsigned"] = max(each.scores.values())
+            else:
+                rival.scores = each.scores | rival.scores
             if not rival.relation.aspect and new.aspect not in NEGATIVE_ASPECTS:
                 rival.relation = replace(rival.relation, aspect=new.aspect)
     return kept

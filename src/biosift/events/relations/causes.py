@@ -131,7 +131,9 @@ def _preceding(text: str, phrase: _Phrase, slots: list[_Slot]) -> Iterator[_Slot
             continue
         if text.startswith(_HYPHENS, phrase.end):
             continue
-        is_setting = slot.is_free and _UNDER.search(gap)
+        # "Loss of A alters B during exercise" has a verb of its own after the trigger.
+        is_a_subject = gap.startswith(" of ") and len(gap) > _REACH / 2
+        is_setting = slot.is_free and not is_a_subject and _UNDER.search(gap)
         if _BY.search(gap) or (
             is_setting and (not phrase.is_condition or _is_intransitive(text, slot.trigger))
         ):

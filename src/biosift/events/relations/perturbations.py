@@ -125,7 +125,7 @@ def change_of(text: str, agent: Mark, target: Mark) -> Change | None:
     if not (found := change_around(text, agent)):
         return None
     change, (start, end) = found
-    if start < target.end and target.start < end:
+    if start <= target.end + 1 and target.start < end:  # or "a B inhibitor of the A series"
         return None
     if end == agent.end <= target.start and (remark := _REMARK.fullmatch(text, end, target.start)):
         return "altered" if remark["either"] else None

@@ -7,7 +7,7 @@ from itertools import combinations, islice, product
 from math import prod
 
 from biosift.events.relations.perturbations import Change, change_named, change_of
-from biosift.events.relations.signs import EFFECT_OF, NEGATIVE_ASPECTS, sign_inside
+from biosift.events.relations.signs import EFFECT_OF, NEGATIVE_ASPECTS, sign_inside, sign_of_word
 from biosift.text.annotations import Entity, Event, Mark, Perturbation, Relation, Trigger
 from biosift.text.document import Document
 from biosift.text.type_names import common_name
@@ -70,8 +70,17 @@ class EventReader:
 
     def __iter__(self) -> Iterator[Relation]:
         best: dict[Relation, Relation] = {}
+        # In "A prevents the loss of B", a model may make A the Cause of the loss as well.
+        undone = {
+            (theme.id, cause.id)
+            for event in self._events
+            if event.type == "Negative_regulation" and event.score is not None
+            for theme, cause in product(self._parts(event, "Theme"), self._parts(event, "Cause"))
+        }
         for event in self._events:
             for relation in self._relations(event):
+                if (event.id, relation.agent) in undone:
+                    continue
                 key = replace(relation, score=None, event=None)
                 if key not in best or (relation.score or 0) > (best[key].score or 0):
                     best[key] = relation
@@ -94,6 +103,16 @@ class EventReader:
         for target in islice(self._targets(event, ()), _MOST_ENDS):
             if only is None or target.mark is only:
                 yield self._relation(event, _End(agent), target)
+
+    def is_composed(self, relation: Relation) -> bool:
+        """Tell whether a second negative turned the sign, as in "A blocks the decay of B"."""
+        event = self._index.get(relation.event or "")
+        return isinstance(event, Event) and any(
+            step.type == "Negative_regulation" or common_name(step.type) in NEGATIVE_ASPECTS
+            for target in islice(self._targets(event, ()), _MOST_ENDS)
+            if target.mark.id == relation.target
+            for step in target.way[1:]
+        )
 
     def _parts(self, event: Event, *roles: str) -> list[Entity | Event]:
         """Return an event's arguments in the first of `roles` that it has."""
@@ -202,7 +221,16 @@ class EventReader:
         inside = sign_inside(self._text, target.mark)
         if inside and steps and _HOLLOW.fullmatch(self._words(steps[-1])):
             steps.pop()
-        return prod((REGULATIONS[each.type] for each in steps), start=inside or 1)
+        return prod(map(self._step, steps), start=inside or 1)
+
+    def _step(self, event: Event) -> int:
+        """Return a regulation's sign. A plain word overrules the type that a model gave it."""
+        trigger = self._index.get(event.trigger)
+        if isinstance(trigger, Trigger) and event.score is not None:
+            worded = sign_of_word(self._text, trigger)
+            if worded is not None:
+                return worded
+        return REGULATIONS[event.type]
 
     def _relation(self, event: Event, agent: _End, target: _End) -> Relation:
         stated, aspect, last = self._sign(target), None, target.way[-1]
