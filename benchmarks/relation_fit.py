@@ -17,7 +17,8 @@ from bundle_data import slice_for_general
 
 from biosift import Document, Extractor
 from biosift.evaluation.relation_scores import score_relations, with_stated_relations
-from biosift.events.relations.candidates import Candidate, Proposals
+from biosift.events.relations.candidates import Proposals
+from biosift.events.relations.evidence import Candidate
 from biosift.events.relations.merging import WEAKEST, WEIGHTS, features, holding
 from biosift.formats.readers.standoff import read_corpus
 from biosift.names.linker import Linker
@@ -28,7 +29,7 @@ CORPORA = ("drugprot", "chemprot", "pc")
 FOLDS = 5
 # Where the slices say little, a relation keeps about the score of its best source.
 _SHARED = {"pair": 1.0, "pair_odds": 0.6, "event": 1.5, "event_odds": 0.4, "epithet": 2.0,
-           "opposed": -1.0}  # fmt: skip
+           "opposed": -1.0, "echo": 0.4, "contrary": -1.0}  # fmt: skip
 PRIOR = {
     "bias": -2.0, "phrasing_odds": 0.5, "unpaired": 2.0, "unpaired_odds": 0.8,
     "other_clause": -0.5, "modifier": -1.0, "listed": -1.0,

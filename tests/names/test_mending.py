@@ -47,6 +47,10 @@ def test_missed_names_are_added_but_not_prose_or_classes(mended):
     assert found == [("Ibuprofen", CHEMICAL), ("melanoma", "Cancer"), ("psoriasis", "Disease")]
 
 
+def test_a_missed_symbol_is_added_if_it_ends_in_a_number(mended):
+    assert mended("SOCS3 rose in the REST of Figure S1.") == [("SOCS3", GENE)]
+
+
 def test_nothing_is_added_over_a_trigger(mended):
     assert mended("Melanoma grew.", [Trigger(0, 8, "Melanoma", "Carcinogenesis")]) == []
 

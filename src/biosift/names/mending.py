@@ -43,7 +43,8 @@ def mended(
     covered = {at for mark in (*found, *others) for at in range(mark.start, mark.end)}
     for match in _WORD.finditer(text, *span):
         word = match[0]
-        if (word in kinds or len(word) >= _LONG_WORD) and match.start() not in covered:
+        is_distinctive = len(word) >= _LONG_WORD or (word[0].isupper() and word[-1].isdigit())
+        if (is_distinctive or word in kinds) and match.start() not in covered:
             kind = kinds.get(word) or _plain_kind(word, matcher)
             if kind and covered.isdisjoint(range(*match.span())):
                 entities.append(Entity(*match.span(), word, _type(kind, word), score=SCORE))

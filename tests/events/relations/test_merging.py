@@ -131,6 +131,15 @@ def test_blocking_an_antitumour_effect_favours_the_tumour():
         ("PTEN lowers KDR.", "PTEN decreases KDR"),
         ("PTEN siRNA lowers KDR.", "PTEN increases KDR (loss)"),
         ("KDR fell after silencing of PTEN.", "PTEN increases KDR (loss)"),
+        ("Knockdown of AKT or PTEN lowers KDR.", "PTEN increases KDR (loss)"),
+        ("PTEN, AKT and RAS deficiency lowers KDR.", "PTEN increases KDR (loss)"),
+        ("After loss of AKT, PTEN lowers KDR.", "PTEN decreases KDR"),
+        ("A reduction of PTEN lowers KDR.", "PTEN increases KDR (loss)"),
+        ("Low levels of PTEN lower KDR.", "PTEN increases KDR (loss)"),
+        ("AKT and PTEN decrease KDR.", "PTEN decreases KDR"),
+        ("PTEN inhibition lowers KDR.", "PTEN increases KDR (loss)"),
+        ("PTEN lowers the tumor suppressor KDR.", "PTEN decreases KDR"),
+        ("PTEN induces KDR degradation.", "PTEN decreases KDR"),
         ("Mutant PTEN lowers KDR.", "PTEN regulates KDR"),
         ("Loss of PTEN, a brake on KDR, is common.", "PTEN decreases KDR"),
         ("Loss of PTEN, which lowers KDR, is common.", "PTEN regulates KDR"),
@@ -198,7 +207,7 @@ def test_a_guess_that_takes_degradation_for_an_increase_is_not_believed():
     part = up("promotes", event("Catabolism", "degradation", "TP53"))
     guess = [("MDM2", "increases", "TP53", 0.95)]
     document = read("MDM2 promotes TP53 degradation.", part, "MDM2", guesses=guess)
-    assert told(document) == {"MDM2 regulates TP53 (Catabolism)"}
+    assert told(document) == {"MDM2 decreases TP53 (Catabolism)"}
 
 
 def test_weak_guesses_and_a_gene_acting_on_itself_are_dropped():
@@ -246,3 +255,22 @@ def test_a_condition_is_found_where_the_model_took_a_part_for_a_disease():
     assert told(read("KDR fell under hypoxic conditions.", *parts)) == {
         "hypoxic conditions decreases KDR"
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "backwards", "expected"),
+    [
+        ("PTEN attenuated the increase in KDR.", "increases", {"PTEN decreases KDR"}),
+        ("PTEN inhibits the loss of KDR.", "decreases", {"PTEN increases KDR"}),
+        ("PTEN targets KDR for degradation.", "increases", {"PTEN decreases KDR"}),
+        ("PTEN rescued the decline in KDR.", "decreases", {"PTEN increases KDR"}),
+        ("KDR was inhibited by PTEN.", "increases", set()),
+    ],
+)
+def test_a_guess_yields_to_the_plain_words(text, backwards, expected):
+    assert told(read(text, "PTEN", "KDR", guesses=[("PTEN", backwards, "KDR", 0.99)])) == expected
+
+
+def test_a_fall_that_was_undone_is_not_the_agents_doing():
+    part = down("decline", "KDR", cause="PTEN", score=0.9)
+    assert told(read("PTEN rescued the decline in KDR.", part)) == {"PTEN regulates KDR"}

@@ -5,66 +5,24 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from biosift.events.relations.causes import attached
 from biosift.events.relations.certainty import is_denied, is_doubted
+from biosift.events.relations.directions import checked, has_direction, is_rescued
 from biosift.events.relations.epithets import epithets
-from biosift.events.relations.perturbations import change_of
+from biosift.events.relations.evidence import GUESSES, Candidate, Origin, settled
+from biosift.events.relations.perturbations import change_around, change_of
 from biosift.events.relations.phrasing import Phrasing, is_worth_reading
 from biosift.events.relations.reading import REGULATIONS, EventReader
-from biosift.events.relations.signs import (
-    NEGATIVE_ASPECTS,
-    SIGN_OF,
-    has_direction,
-    turned,
-    unturned,
-)
+from biosift.events.relations.signs import NEGATIVE_ASPECTS, turned, unturned
 from biosift.names.linker import Linker
 from biosift.text.annotations import Effect, Entity, Event, Mark, Relation, Span, Trigger
 from biosift.text.document import Document, unused_ids
 
-# An event; one whose agent the wording gave; one that lacks the sign that another source gave;
-# an epithet; the pair head; the phrasing.
-Origin = Literal["event", "attached", "unsigned", "epithet", "pair", "phrasing"]
-GUESSES: tuple[Origin, ...] = ("pair", "phrasing")
-
 _MOST_MARKS = 150  # a "sentence" with more is a table or a list, and its wording is not read
 _STIMULUS = re.compile(r"\)?[-‐‑–](?:induced|stimulated|evoked|elicited|triggered|treated)\b")
-_ECHO = 0.3  # the vote of an event that changes the target in the same direction
-_DOUBT = 0.7  # of the stronger sign's vote. If the other has more, the effect is `regulates`
+_FAINT = 0.3  # the pair head's least score for a pair that no other source proposes
 _TRUSTED = 0.35  # the score from which an event can silence the guesses
-_CONFIDENT = 0.6  # the strength from which a guess gives an unsigned event its sign
-
-
-@dataclass(slots=True)
-class Candidate:
-    """A relation, the score that each origin gave it, and the best score of the opposite sign.
-
-    `echo` is 1 if an event of the sentence changes the target in the same direction, whatever its
-    Cause, and -1 if events change it only in the other. `phrased` is its chance by the phrasing,
-    however low. `repeated` is the strength of the same relation in another sentence, and `outdone`
-    how much stronger it is for another name of the same list.
-    """
-
-    relation: Relation
-    scores: dict[Origin, float]
-    opposed: float = 0.0
-    echo: int = 0
-    phrased: float = 0.0
-    repeated: float = 0.0
-    outdone: float = 0.0
-    is_final: bool = False  # no guess is heard on this pair
-
-    @property
-    def strength(self) -> float:
-        return sum(self.scores.values())
-
-    @property
-    def vote(self) -> float:
-        """The weight of its sign against the other. An unsure pair head counts for little."""
-        pair = self.scores.get("pair", 0)
-        return self.strength - pair + pair**2 + max(self.echo, 0) * _ECHO
 
 
 @dataclass(slots=True)
@@ -106,8 +64,8 @@ class Proposals:
         found = [
             each
             for ends, proposed in pairs.items()
-            if self._can_be_ends(*(self.marks[id] for id in ends))
-            for each in _settled(self._merged(proposed))
+            if _is_promising(proposed) and self._can_be_ends(*(self.marks[id] for id in ends))
+            for each in settled(self._merged(proposed))
         ]
         for each in found:
             each.relation = self._qualified(each)
@@ -171,8 +129,10 @@ class Proposals:
         """Return one pair's candidates. An epithet or a guess joins those that say the same."""
         found: list[Candidate] = []
         for origin, relation in proposed:
-            if origin in GUESSES and any(each.is_final for each in found):
-                continue
+            if origin in GUESSES:
+                if any(each.is_final for each in found) or not (heard := self._checked(relation)):
+                    continue
+                relation = heard
             if origin in ("event", "attached"):
                 same = [c for c in found if _claim(c.relation) == _claim(relation)]
             else:
@@ -185,10 +145,25 @@ class Proposals:
                 each.scores[origin] = max(score, each.scores.get(origin, 0))
         return found
 
+    def _checked(self, guess: Relation) -> Relation | None:
+        agent, target = self.marks[guess.agent], self.marks[guess.target]
+        change = change_around(self._text, agent)
+        phrase = change[1] if change else (agent.start, agent.end)
+        if phrase[0] < target.end and target.start < phrase[1]:
+            phrase = agent.start, agent.end
+        effect = checked(self._text, phrase, guess.effect, (target.start, target.end))
+        if effect == guess.effect:
+            return guess
+        return replace(guess, effect=effect, stated=effect) if effect else None
+
     def _read(self, relation: Relation) -> Candidate:
         """Guesses follow the nearest verb, so they misread two negatives, and "regulates"."""
+        agent, target = self.marks[relation.agent], self.marks[relation.target]
+        is_a_fall = relation.score is not None and unturned(relation) == "decreases"
+        if is_a_fall and is_rescued(self._text, agent.end, target.start):
+            relation = replace(relation, effect="regulates")
         if relation.stated == "regulates":
-            triggers = self._sentence(self.marks[relation.target]).triggers
+            triggers = self._sentence(target).triggers
             is_final = not any(has_direction(self._text, each) for each in triggers)
         else:
             is_final = self._reader.is_composed(relation)
@@ -242,6 +217,11 @@ def _are_one(agent: Mark, target: Mark) -> bool:
     return overlap or agent.text.casefold() == target.text.casefold()
 
 
+def _is_promising(proposed: list[tuple[Origin, Relation]]) -> bool:
+    """Most guesses are too faint to pass, and are not worth the time to complete."""
+    return any(origin != "pair" or (each.score or 1) >= _FAINT for origin, each in proposed)
+
+
 def _name(mark: Mark) -> str:
     return mark.identifier or mark.text.casefold()
 
@@ -256,35 +236,3 @@ def _agrees(relation: Relation, guess: Effect) -> bool:
     Under a change of unknown direction, the effect is `regulates` and the words still agree.
     """
     return guess == (relation.stated if relation.effect == "regulates" else unturned(relation))
-
-
-def _settled(candidates: list[Candidate]) -> list[Candidate]:
-    """Leave one direction for each aspect of a pair. No aspect stands for any of them."""
-    kept: list[Candidate] = []
-    for each in sorted(candidates, key=lambda candidate: -candidate.vote):
-        new = each.relation
-        rival = next((c for c in kept if _are_rivals(c.relation, new)), None)
-        if rival is None:
-            kept.append(each)
-        elif SIGN_OF[rival.relation.effect] * SIGN_OF[new.effect] < 0:
-            rival.opposed = max(rival.opposed, *each.scores.values())
-            if each.vote > _DOUBT * rival.vote:
-                rival.relation = replace(rival.relation, effect="regulates")
-        else:
-            if rival.relation.stated == "regulates" and each.strength >= _CONFIDENT:
-                rival.relation = replace(new, event=new.event or rival.relation.event)
-                rival.scores = each.scores | {"unsigned": max(rival.scores.values())}
-                rival.echo = each.echo
-            elif new.stated == "regulates" != rival.relation.stated:
-                rival.scores["unsigned"] = max(each.scores.values())
-            else:
-                rival.scores = each.scores | rival.scores
-            if not rival.relation.aspect and new.aspect not in NEGATIVE_ASPECTS:
-                rival.relation = replace(rival.relation, aspect=new.aspect)
-    return kept
-
-
-def _are_rivals(one: Relation, other: Relation) -> bool:
-    if (one.effect == "binds") != (other.effect == "binds"):
-        return False
-    return one.aspect == other.aspect or not (one.aspect and other.aspect) or not other.event

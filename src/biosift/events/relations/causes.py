@@ -29,6 +29,7 @@ _NEXT_VERB = re.compile(rf"\b(?:and|but) {_ADVERBS}(?:did not )?$")
 _QUALITY = r"(?:(?:both|either|exposure to|treatment with|\d+ ?\w* of|the|[\w-]+(?:ic|ed|te|al)) )*"
 _LIST = r"(?:(?:[\w-]+ ){0,1}[\w-]+(?:,? (?:and|or)|,) )*"
 _BY = re.compile(rf"\bby {_LIST}{_QUALITY}$")
+_OTHER_PASSIVE = re.compile(r"\b(?:was|were|is|are|be) (?:\w+ )?\w+ed by")
 _SETTING = (
     r"(?:in response to|upon|after|following|under|during|in|(?:exposed|subjected) to"
     r"|treated with) "
@@ -134,7 +135,7 @@ def _preceding(text: str, phrase: _Phrase, slots: list[_Slot]) -> Iterator[_Slot
         # "Loss of A alters B during exercise" has a verb of its own after the trigger.
         is_a_subject = gap.startswith(" of ") and len(gap) > _REACH / 2
         is_setting = slot.is_free and not is_a_subject and _UNDER.search(gap)
-        if _BY.search(gap) or (
+        if (_BY.search(gap) and not _OTHER_PASSIVE.search(gap)) or (
             is_setting and (not phrase.is_condition or _is_intransitive(text, slot.trigger))
         ):
             yield slot

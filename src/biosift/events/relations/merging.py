@@ -8,7 +8,8 @@ from functools import cache
 from math import log2
 from pathlib import Path
 
-from biosift.events.relations.candidates import GUESSES, Candidate, Proposals
+from biosift.events.relations.candidates import Proposals
+from biosift.events.relations.evidence import GUESSES, Candidate
 from biosift.events.relations.reading import GENES, is_molecule
 from biosift.names.linker import Linker
 from biosift.statistics.calibration import Features, Logistic, logit
@@ -88,7 +89,8 @@ def features(
         "epithet": "epithet" in scores,
         "unsigned": scores.get("unsigned", 0),
         "opposed": candidate.opposed,
-        "echo": candidate.echo,
+        "echo": candidate.echo > 0,
+        "contrary": candidate.echo < 0,
         "repeated": min(candidate.repeated, 2),
         "outdone": candidate.outdone,
     }

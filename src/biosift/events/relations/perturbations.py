@@ -1,9 +1,11 @@
 """Loss and gain of function, as the words around a name tell them."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from biosift.text.annotations import Mark, Span
+from biosift.text.type_names import common_name
 
 # `altered` is a change of unknown direction, such as a mutation.
 Change = Literal["loss", "gain", "altered"]
@@ -56,6 +58,9 @@ _AROUND: tuple[tuple[Change, re.Pattern[str], re.Pattern[str]], ...] = (
         "loss",
         _before(
             rf"(?:{_LOSS})(?<!ed){_OF}|(?:{_REAGENT})(?: directed| specific)?(?= \w+ ){_OF}"
+            rf"|(?:reduction|decrease|decline)(?= of | in ){_OF}"
+            r"|(?:(?<=\. )|(?<=that )|(?<![\s\S]))(?:reduced|decreased|low)"
+            r"(?: (?:levels?|expression) of)? "
             r"|anti-? ?(?:human |mouse )?|(?:si|sh|dn)-?|antisense |without "
             r"|(?:dominant[- ]negative|kinase[- ]dead|inactive)(?: (?:form|mutant)s?(?: of)?)? "
             rf"|(?:loss[- ]of[- ]function|inactivating|null) (?:{_ALTERED}){_OF}"
@@ -74,6 +79,16 @@ _AROUND: tuple[tuple[Change, re.Pattern[str], re.Pattern[str]], ...] = (
         _after(rf"[- ](?:{_GAIN}|agonists?|activators?|transgenic)\b(?! of )"),
     ),
     ("altered", _before(rf"(?:{_ALTERED}){_OF}"), _after(rf"[- ](?:{_ALTERED})\b")),
+)
+# "Knockdown of A or B" and "A and B deficiency" are losses of both.
+_SYMBOL = r"(?-i:[\w-]*[A-Z\d][\w-]*)"
+_LOST_LIST_BEFORE = _before(
+    rf"(?:{_LOSS})(?<!ed){_OF}{_SYMBOL}(?:/|(?:, {_SYMBOL})+,? (?:and|or) | (?:and|or) )"
+)
+_LOST_LIST_AFTER = re.compile(
+    rf"(?:/{_SYMBOL}|(?:, {_SYMBOL})*,? (?:and|or) {_SYMBOL})(?: double)?[- ](?:{_LOSS})\b(?! of)"
+    r"(?<!ing)(?<!ed)",
+    re.IGNORECASE,
 )
 # In "inhibition of A-induced B", what is inhibited is B.
 _MODIFIER = re.compile(
@@ -98,6 +113,7 @@ def change_named(words: str) -> Change | None:
     return next((change for change, pattern in _NAMED if pattern.search(words)), None)
 
 
+@lru_cache(maxsize=64)
 def change_around(text: str, mark: Mark) -> tuple[Change, Span] | None:
     """Return the change that the words beside a name tell of, and the span of the whole phrase."""
     if mark.identifier and not mark.identifier.startswith("mesh:"):
@@ -114,6 +130,11 @@ def change_around(text: str, mark: Mark) -> tuple[Change, Span] | None:
             return change, (mark.start, found.end())
         if is_head and (found := before.search(text, left, mark.start)):
             return change, (found.start(), mark.end)
+    if is_head and common_name(mark.type) == "Gene_or_gene_product":
+        if found := _LOST_LIST_AFTER.match(text, mark.end, right):
+            return "loss", (mark.start, found.end())
+        if found := _LOST_LIST_BEFORE.search(text, left, mark.start):
+            return "loss", (found.start(), mark.end)
     return None
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 from math import prod
 
+from biosift.events.relations.directions import sign_of_word
 from biosift.events.relations.perturbations import Change, change_named, change_of
-from biosift.events.relations.signs import EFFECT_OF, NEGATIVE_ASPECTS, sign_inside, sign_of_word
+from biosift.events.relations.signs import EFFECT_OF, NEGATIVE_ASPECTS, sign_inside
 from biosift.text.annotations import Entity, Event, Mark, Perturbation, Relation, Trigger
 from biosift.text.document import Document
 from biosift.text.type_names import common_name

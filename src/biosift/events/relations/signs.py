@@ -17,33 +17,6 @@ _SIGNED_WORD = re.compile(
     re.IGNORECASE,
 )
 
-# Triggers whose sign is beyond doubt. Each may start a longer word.
-_UNSIGNED = r"regulat|modulat|affect|influenc|alter"
-_PLAIN_WORD = re.compile(
-    r"(?P<down>inhibit|suppress|repress|reduc|decreas|block|attenuat|abolish|abrogat|prevent|impair"
-    rf"|diminish|antagoni[sz]|blunt|lower|(?:down-? ?|negative(?:ly)? )(?:{_UNSIGNED}))\w*$"
-    r"|(?P<up>induc|increas|stimulat|enhanc|elevat|augment|promot(?!er)|potentiat"
-    rf"|(?:up-? ?|positive(?:ly)? )(?:{_UNSIGNED}))\w*$|(?:{_UNSIGNED})\w*$",
-    re.IGNORECASE,
-)
-_VAGUE_WORD = re.compile("effect|role|involv|control|chang", re.IGNORECASE)
-_QUALIFIER = re.compile(r"\b(?:(?:up|down)-? ?|(?:negative|positive)(?:ly)? )$", re.IGNORECASE)
-
-
-def sign_of_word(text: str, trigger: Mark) -> int | None:
-    """Return the sign that a trigger's word plainly has, or None if it takes a model to tell."""
-    qualifier = _QUALIFIER.search(text, max(trigger.start - 12, 0), trigger.start)
-    found = _PLAIN_WORD.match(text, qualifier.start() if qualifier else trigger.start, trigger.end)
-    return None if not found else -1 if found["down"] else 1 if found["up"] else 0
-
-
-def has_direction(text: str, trigger: Mark) -> bool:
-    """Tell whether a trigger may say up or down. "Regulates" and "effects" do not."""
-    if trigger.type == "Regulation" and _VAGUE_WORD.match(trigger.text):
-        return bool(sign_of_word(text, trigger))
-    is_a_regulation = "egulation" in trigger.type or trigger.type.endswith("ctivation")
-    return is_a_regulation and sign_of_word(text, trigger) != 0
-
 
 def turned(effect: Effect) -> Effect:
     """Swap `increases` and `decreases`."""
