@@ -54,7 +54,9 @@ FINDINGS = [
     ("TNF", "may induce", "KDR", 2018, 0.9),
     ("KDR", "induced", "MMP9", 2020, 0.9),
     ("MMP9", "induced", "TIMP1", 2020, 0.9),
+    *[(f"Zorbinib-{n}", "inhibited", "SP1", 2021, 0.9) for n in (1, 1, 1, 1, *range(1, 17))],
 ]
+_UNLINKED = ("Simple_chemical", None, None)
 _NAMES = {
     "Sunitinib": ("Simple_chemical", "mesh:D000077210", "Sunitinib"),
     "Sutent": ("Simple_chemical", "mesh:D000077210", "Sunitinib"),
@@ -70,7 +72,9 @@ _NAMES = {
 def _finding(number, provenance):
     agent, verb, target, year, score = FINDINGS[number]
     opening = f"🧬 Trial {number} ran."
-    text = f"{opening} {agent} {verb} {target} expression in {'mice' if number else 'rats'}."
+    noun = "phosphorylation" if target == "TIMP1" else "expression"
+    aspect = "Phosphorylation" if target == "TIMP1" else "Gene_expression"
+    text = f"{opening} {agent} {verb} {target} {noun} in {'mice' if number else 'rats'}."
     down, flags = "inhibit" in verb, {"negated": "not" in verb, "speculated": "may" in verb}
     type, effect = (
         ("Negative_regulation", "decreases") if down else ("Positive_regulation", "increases")
@@ -85,12 +89,12 @@ def _finding(number, provenance):
         meta={"year": year},
         sentences=((0, len(opening)), (len(opening) + 1, len(text))),
         entities=(
-            Entity(*place(agent), *_NAMES[agent], 0.99, "T1"),
+            Entity(*place(agent), *_NAMES.get(agent, _UNLINKED), 0.99, "T1"),
             Entity(*place(target), *_NAMES[target], 0.99, "T2"),
         ),
         triggers=(
             Trigger(*place(verb.split()[-1]), type, 0.99, "T3"),
-            Trigger(*place("expression"), "Gene_expression", 0.99, "T4"),
+            Trigger(*place(noun), aspect, 0.99, "T4"),
         ),
         events=(
             Event(
@@ -101,13 +105,9 @@ def _finding(number, provenance):
                 score=score,
                 **flags,
             ),
-            Event("E2", "Gene_expression", "T4", (Argument("Theme", "T2"),), score=0.95),
+            Event("E2", aspect, "T4", (Argument("Theme", "T2"),), score=0.95),
         ),
-        relations=(
-            Relation(
-                "T1", effect, "T2", "Gene_expression", effect, score=score, event="E1", **flags
-            ),
-        ),
+        relations=(Relation("T1", effect, "T2", aspect, effect, score=score, event="E1", **flags),),
         provenance=provenance,
     )
 

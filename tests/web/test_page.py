@@ -7,6 +7,7 @@ from importlib import resources
 import pytest
 
 from biosift.formats.writers import FORMATS, relations
+from biosift.library import reply_files
 
 
 def test_marks_sit_on_the_servers_triggers_and_name_their_type(visit, server, markup):
@@ -151,6 +152,14 @@ def test_every_view_fits_a_phone_and_labels_its_fields(visit, server):
     assert fields.evaluate_all("all => all.filter(f => !f.labels.length && !f.ariaLabel)") == []
 
 
+def test_the_page_follows_dark_mode(visit, server):
+    page = visit(server)
+    for scheme, is_dark in (("light", False), ("dark", True)):
+        page.emulate_media(color_scheme=scheme)
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert (max(map(int, re.findall(r"\d+", colour))) < 64) == is_dark
+
+
 def test_the_browser_refuses_to_turn_text_into_markup(browser, server):
     page = browser.new_page()
     page.goto(server.url, timeout=300_000)
@@ -161,7 +170,8 @@ def test_the_browser_refuses_to_turn_text_into_markup(browser, server):
 
 def test_the_page_offers_the_formats_of_the_command_line():
     page = (resources.files("biosift.web") / "static/index.html").read_text(encoding="utf-8")
-    for name, formats in (("download", FORMATS), ("relations-formats", relations.FORMATS)):
+    menus = {"relations-formats": relations.FORMATS, "answer-formats": reply_files.FORMATS}
+    for name, formats in {"download": FORMATS, **menus}.items():
         offered = page.split(f'<template id="{name}">')[1].split("</template>")[0]
         assert set(re.findall(r'value="(.+?)"', offered)) == set(formats)
 

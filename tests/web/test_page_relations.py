@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 WIDTH = "all => all.map(line => Number(line.getAttribute('stroke-width')))"
 
@@ -40,7 +41,8 @@ def test_an_arrow_opens_its_sentences_and_each_its_paper(visit, server):
 def test_a_neighbour_is_a_step_that_keeps_the_filters(visit, server):
     page = visit(server, "relations?name=KDR&year=2018-")
     page.click("#picture .target a")
-    page.wait_for_selector("#picture .target a:text-is('TIMP1')")
+    page.wait_for_selector("#picture .centre:has-text('MMP9')")
+    assert page.inner_text("#picture .target a") == "TIMP1\nphosphorylation"
     assert page.input_value("#relations-year") == "2018-"
     page.go_back()
     page.wait_for_selector("#picture .centre:has-text('KDR')")
@@ -56,6 +58,11 @@ def test_a_download_holds_what_the_filters_show(visit, server):
     content = page.downloaded("relations", "csv").path().read_text(encoding="utf-8-sig")
     pairs = {(row["agent"], row["target"]) for row in csv.DictReader(io.StringIO(content))}
     assert pairs == {("SP1", "KDR"), ("KDR", "MMP9")}
+    page.fill("#relations-score", "60")
+    page.wait_for_selector("#relations-shown:text-is('1 relation of KDR')")
+    page.check("#relations-download [name=sentences]")
+    [row] = map(json.loads, page.downloaded("relations", "jsonl").path().read_bytes().splitlines())
+    assert row["sentence"] == "KDR induced MMP9 expression in mice."
 
 
 def test_a_wrong_name_or_filter_gets_its_cause(visit, server, markup):

@@ -12,7 +12,7 @@ _MAKE_ONE = 'Make one with: python -c "import secrets; print(secrets.token_urlsa
 
 
 def is_loopback(host: str) -> bool:
-    """Tell whether `host` is this computer. A name is not looked up: its owner could lie."""
+    """Tell whether a host is this computer. A name is not looked up, as it can lead anywhere."""
     try:
         return ipaddress.ip_address(host.removeprefix("[").removesuffix("]")).is_loopback
     except ValueError:

@@ -9,6 +9,7 @@ from biosift.answers.question import QuestionType
 from biosift.files.decoding import is_valid
 from biosift.formats.writers import FORMATS
 from biosift.formats.writers.relations import FORMATS as RELATION_FORMATS
+from biosift.library import reply_files
 from biosift.text.annotations import Effect
 from biosift.web import limits
 
@@ -40,6 +41,10 @@ class QuestionBody(_Body):
     question: str = Field(examples=["What does imatinib inhibit?"])
     type: QuestionType | None = Field(None, description="Told from the wording if left out.")
     decline: bool = Field(True, description="False answers even if no sentence matches well.")
+
+
+class AnswerDownload(QuestionBody):
+    to: Name = Field(description=f"One of {', '.join(reply_files.FORMATS)}.")
 
 
 class Upload(_Body):

@@ -71,7 +71,7 @@ class Guard:
             self._taken -= not is_open
 
     def _check_host(self, headers: Headers) -> None:
-        """Refuse a foreign name, by which another site could reach us. A token lifts this."""
+        """Refuse another host name, unless there is a token. A site could point its name here."""
         found = _HOST.fullmatch(headers.get("host", ""))
         if self._token is None and not (found and is_loopback(found[1])):
             raise HTTPException(

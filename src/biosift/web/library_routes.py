@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import APIRouter, File, HTTPException, Query, Request, Response
 
 from biosift import Document
+from biosift.errors import InputError
 from biosift.files.decoding import printable_path
+from biosift.library import reply_files
 from biosift.library.reply import Citation
 from biosift.web import bodies, replies
-from biosift.web.downloads import DESCRIBED, of_documents
+from biosift.web.downloads import DESCRIBED, Download, of_documents
 from biosift.web.errands import Errand, perform
 from biosift.web.site import Site, TheSite
 
@@ -26,6 +28,20 @@ async def ask(request: Request, site: TheSite, body: bodies.QuestionBody) -> Res
     def work(_: Errand) -> Response:
         reply = site.library.ask(body.question, type=body.type, decline=body.decline)
         return replies.Json(reply.to_json())
+
+    return await perform(request, site.slow, work)
+
+
+@router.post("/ask/download", response_class=Response, responses=DESCRIBED)
+async def download_answer(request: Request, site: TheSite, body: bodies.AnswerDownload) -> Response:
+    """Return the answer as a file, with a row for each entry."""
+
+    def work(_: Errand) -> Response:
+        name = reply_files.choose_format("answer", body.to)
+        reply = site.library.ask(body.question, type=body.type, decline=body.decline)
+        if not reply.answered:  # a table has no room for the reason
+            raise InputError(f"There is no answer to download. {reply.message}")
+        return Download(lambda path: reply.write(path, name), f"answer.{name}")
 
     return await perform(request, site.slow, work)
 

@@ -150,10 +150,10 @@ class FindingReply(BaseModel):
     text: str
     confidence: float
     evidence: list[int] = Field(description="Positions in the answer's `evidence`.")
-    identifier: str | None = None
-    papers: int = Field(0, description="How many are for it. `documents` has their ids.")
-    against: int = 0
-    documents: list[str] = []
+    identifier: str | None
+    papers: int = Field(description="How many are for it. `documents` has their ids.")
+    against: int
+    documents: list[str]
 
 
 class AnswerReply(BaseModel):
@@ -167,9 +167,9 @@ class AnswerReply(BaseModel):
     confidence: float
     evidence: list[CitationReply]
     closest: list[CitationReply]
-    missing: list[str] = Field([], description="The question's names that no paper mentions.")
-    basis: Literal["relations", "reading"] | None = None
-    note: str | None = Field(None, description="It qualifies an answer, or a refusal.")
+    missing: list[str] = Field(description="The question's names that no paper mentions.")
+    basis: Literal["relations", "reading"] | None
+    note: str | None = Field(description="It qualifies an answer, or a refusal.")
 
 
 class HitReply(CitationReply):

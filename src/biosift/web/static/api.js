@@ -9,10 +9,12 @@ export const about = {};
 
 export const get = async (route, signal) => (await send(route, { signal })).json();
 
-export async function post(route, value, signal) {
+export const post = async (route, value, signal) => (await send(route, { ...posting(value), signal })).json();
+
+/** The options of a request that sends a form, or else JSON. */
+export function posting(value) {
   const body = value instanceof FormData ? value : JSON.stringify(value);
-  const headers = body === value ? {} : { "Content-Type": "application/json" };
-  return (await send(route, { method: "POST", headers, body, signal })).json();
+  return { method: "POST", headers: body === value ? {} : { "Content-Type": "application/json" }, body };
 }
 
 export async function send(route, options = {}) {

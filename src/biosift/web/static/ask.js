@@ -1,9 +1,10 @@
 // The view that answers a question from the library.
 
 import { addressOf, go } from "./address.js";
-import { post } from "./api.js";
+import { post, posting } from "./api.js";
 import { listed, showInDocument } from "./citations.js";
 import { $, Status, button, counted, el, fill, number, percent } from "./dom.js";
+import { offerDownload } from "./files.js";
 import { addExamples } from "./library.js";
 
 const EXAMPLES = [
@@ -23,6 +24,7 @@ const SIDES = [["yes", "Says yes"], ["no", "Says no"], [null, "Does not say"]];
 const UNFOLDED = 12; // entries of a list, and sentences of the evidence
 
 const status = new Status("ask-status");
+let asked; // the question behind the answer, which the form may no longer show
 let preparing; // the example notes, on their way into the library
 
 /** The example notes are kept out of a library that lasts, which gets openings in their place. */
@@ -31,6 +33,7 @@ export function start(isTemporary) {
     event.preventDefault();
     go("ask", { question: $("question").value, type: $("question-type").value });
   };
+  offerDownload("ask", (to) => ["ask/download", posting({ ...asked, to })], "answer-formats");
   const place = $("question-examples");
   place.firstChild.textContent = isTemporary
     ? "Try an example. It adds a few short example notes to this temporary library."
@@ -55,13 +58,17 @@ export function show(state) {
   $("question").value = body.question ?? "";
   $("question-type").value = body.type ?? "";
   fill($("answer"));
+  $("ask-download").hidden = true;
   if (!body.question) return status.clear();
   const waiting = "Reading the library… The first question of each kind also loads a model.";
   status.during(waiting, async (signal) => {
     await preparing?.finally(() => (preparing = null));
     const reply = await post("ask", body, signal);
     fill($("answer"), reply.answered ? answer(reply) : refusal(reply, body));
-    if ($("question").value === body.question) $("answer").focus(); // unless the next is being typed
+    asked = body;
+    $("ask-download").hidden = !reply.answered;
+    if ($("question").value !== body.question) return; // the next is being typed
+    $("answer").focus({ preventScroll: $("answer").getBoundingClientRect().top < innerHeight - 200 });
   });
 }
 
@@ -91,7 +98,7 @@ function sentences(title, citations, belongs = () => true, papers = 0) {
 }
 
 /** A button for the papers that are for an entry, but have no sentence in the evidence. */
-function unquoted({ documents = [], evidence: places }, evidence) {
+function unquoted(documents, places, evidence) {
   const ids = documents.filter((id) => !places.some((at) => evidence[at].document === id));
   const unfold = () => {
     const openers = ids.map((id) => button(id, () => showInDocument({ document: id }), "cite"));
@@ -111,8 +118,17 @@ function answer({ question, type, exact, ideal, ideal_evidence, confidence, evid
     return node;
   };
   const cites = (places) => places.toSorted((a, b) => a - b).map(cite);
-  const support = ({ confidence, papers, against }) =>
-    [percent(confidence), papers && counted(papers, "paper"), against && `${number(against)} against`].filter(Boolean).join(" · ");
+  const saying = (side) => [...evidence.keys()].filter((at) => evidence[at].supports === side);
+  const support = ({ text, confidence, papers, against, documents, evidence: places }) => {
+    const [pro, contra] = type === "yesno" ? [saying(text), saying(text === "yes" ? "no" : "yes")] : [places, []];
+    return [
+      el("span", { className: "hint" }, percent(confidence), papers > 0 && ` · ${counted(papers, "paper")}`),
+      cites(pro),
+      unquoted(documents, pro, evidence),
+      against > 0 && el("span", { className: "hint" }, ` · ${number(against)} against`),
+      cites(contra),
+    ];
+  };
   const name = ({ text }) => {
     if (type === "yesno") return { yes: "Yes", no: "No" }[text];
     return basis === "relations" ? el("a", { href: addressOf("relations", { name: text }) }, text) : text;
@@ -123,17 +139,15 @@ function answer({ question, type, exact, ideal, ideal_evidence, confidence, evid
       { className: at === 0 && type !== "list" ? "best" : "" },
       at > 0 && type === "factoid" && el("span", { className: "hint" }, "or "),
       el("b", {}, name(entry)),
-      el("span", { className: "hint" }, support(entry)),
-      cites(entry.evidence),
-      unquoted(entry, evidence),
+      support(entry),
     ),
   );
   const short = entries.length
     ? folded(el("ul", { className: `exact ${type}` }, entries), "name")
     : el("p", {}, "No short answer was found.");
   const side = ([side, title]) => {
-    const papers = side && (side === exact[0].text ? exact[0].papers : exact[0].against);
-    return sentences(title, evidence, ({ supports }) => supports === side, papers ?? 0);
+    const [{ text, papers, against }] = exact;
+    return sentences(title, evidence, ({ supports }) => supports === side, side === text ? papers : side ? against : 0);
   };
   const hasSides = type === "yesno" && evidence.some(({ supports }) => supports);
   return [

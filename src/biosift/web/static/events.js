@@ -1,7 +1,7 @@
 // The view that finds events in pasted text and in files.
 
 import { go, note, outdate } from "./address.js";
-import { about, post } from "./api.js";
+import { about, post, posting } from "./api.js";
 import { $, Status, button, counted, el, fill, number } from "./dom.js";
 import { acceptFiles, offerDownload, upload } from "./files.js";
 import * as filters from "./filters.js";
@@ -135,5 +135,5 @@ function conversion(to) {
   body.append("min_score", score / 100);
   if (match) body.append("match", match);
   if (hide.length) for (const type of filters.ticked()) body.append("type", type);
-  return ["convert", { method: "POST", body }];
+  return ["convert", posting(body)];
 }

@@ -7,7 +7,7 @@ import { label } from "./marks.js";
 
 const PAUSE_MS = 120;
 
-export const namesFor = async (prefix, signal) => (await get(`names?${query({ prefix })}`, signal)).names;
+export const namesFor = async (prefix, signal, limit) => (await get(`names?${query({ prefix, limit })}`, signal)).names;
 
 /** Choosing a name fills `input`, and submits its form. */
 export function complete(input) {

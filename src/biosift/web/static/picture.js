@@ -2,12 +2,16 @@
 // width the number of papers. Names are HTML, so that they wrap; only the arrows are drawn.
 
 import { counted, el, fill, svg } from "./dom.js";
+import { label } from "./marks.js";
 
 export const MOST_ARROWS = 9; // on each side
 const ROW = 36; // pixels, for a neighbour with one arrow
+const ASPECT = 12; // more, for a line that names the aspect
 const APART = 18; // between arrows that share a node
 
 export const FAMILIES = { increases: "up", decreases: "down", regulates: "regulation", binds: "molecular" };
+
+export const aspectOf = ({ aspect }) => aspect && label(aspect).toLowerCase();
 
 let watcher;
 
@@ -36,14 +40,15 @@ export const sign = (effect, kind = "") =>
     arrow(effect, [0, 7], [30, 7], 2),
   );
 
-/** Place one side's groups. Those that share a neighbour stand together. */
+/** Place one side's groups. Those that share a neighbour and an aspect stand together. */
 function laidOut(groups, end) {
-  const nodes = Map.groupBy(groups.slice(0, MOST_ARROWS), (group) => group[`${end}_id`] ?? group[end]);
+  const nodes = Map.groupBy(groups.slice(0, MOST_ARROWS), (group) => `${group[`${end}_id`] ?? group[end]} ${group.aspect}`);
   const arrows = [];
   let height = 0;
   const neighbours = [...nodes.values()].map((own) => {
-    const size = ROW + APART * (own.length - 1);
-    own.forEach((group, at) => arrows.push({ group, y: height + ROW / 2 + APART * at }));
+    const row = own[0].aspect ? ROW + ASPECT : ROW;
+    const size = row + APART * (own.length - 1);
+    own.forEach((group, at) => arrows.push({ group, y: height + row / 2 + APART * at }));
     height += size;
     return { group: own[0], size };
   });
@@ -62,7 +67,10 @@ export function draw(place, name, { incoming, outgoing }, { link, say, open }) {
 
   const [left, right] = sides.map(({ end, neighbours }) => {
     const node = ({ group, size }) => {
-      const each = el("li", {}, link(group, end));
+      const anchor = link(group, end);
+      // Or "MDM2 increases the ubiquitination of p53" would be drawn as "MDM2 increases p53".
+      if (group.aspect) anchor.append(el("small", {}, `${end === "agent" ? "on " : ""}${aspectOf(group)}`));
+      const each = el("li", {}, anchor);
       each.style.height = `${size}px`;
       return each;
     };

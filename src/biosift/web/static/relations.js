@@ -6,11 +6,12 @@ import { quoted } from "./citations.js";
 import { $, Status, badge, button, counted, el, fill, number, percent } from "./dom.js";
 import { offerDownload } from "./files.js";
 import { addExamples } from "./library.js";
-import { label, styled } from "./marks.js";
+import { styled } from "./marks.js";
 import { complete, namesFor } from "./names.js";
-import { FAMILIES, MOST_ARROWS, draw, sign } from "./picture.js";
+import { FAMILIES, MOST_ARROWS, aspectOf, draw, sign } from "./picture.js";
 
 const PAGE = 25; // groups, on each side
+const SUGGESTED = 10; // names
 const FIELDS = ["name", "effect", "species", "year"];
 const MODIFIERS = ["negated", "speculated"];
 const SIDES = { incoming: "target", outgoing: "agent" }; // the end at which the name stands
@@ -74,7 +75,9 @@ export function show(state) {
 }
 
 async function suggest(signal) {
-  const names = await namesFor("", signal);
+  // A species or "cells" is in most papers, and acts on nothing.
+  const common = await namesFor("", signal, 5 * SUGGESTED);
+  const names = common.filter(({ identifier, type }) => identifier && type !== "Organism").slice(0, SUGGESTED);
   const chips = names.map(({ name }) => button(name, () => go("relations", { ...formState(), name })));
   fill($("relations-names"), el("span", { className: "hint" }, "Often mentioned:"), chips).hidden = !names.length;
 }
@@ -118,7 +121,6 @@ async function load(signal) {
 const link = (group, end) =>
   el("a", { href: addressOf("relations", { ...shown, name: group[end] }), title: group[end] }, group[end]);
 
-const aspectOf = ({ aspect }) => aspect && label(aspect).toLowerCase();
 const say = (group) => `${group.agent} ${group.effect} ${group.target}${group.aspect ? ` (${aspectOf(group)})` : ""}`;
 
 function tabulate(side, title, first) {
