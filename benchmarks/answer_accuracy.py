@@ -1,7 +1,7 @@
 """Score the bundled answer models on one year of BioASQ, through the command.
 
-    python benchmarks/answer_accuracy.py BIOASQ YEAR [--batches N...] [--fp32] [--joined]
-        [-- OPTION...]
+    python benchmarks/answer_accuracy.py BIOASQ YEAR[,YEAR] [--batches N...] [--type TYPE]
+        [--fp32] [--joined] [-- OPTION...]
 
 The command sees no gold answer. OPTIONs go to `biosift answer`. `--fp32` runs the same weights
 unquantised, through the Python API. BioASQ has no abstracts, so `--joined` gives `--abstracts` a
@@ -34,10 +34,10 @@ MEASURES = {
 _GIVEN = ("id", "type", "body", "documents", "snippets")
 
 
-def by_command(files, options, abstracts):
+def by_command(files, ids, options, abstracts):
     """Return the responses, and each question's exact answers with their confidences."""
     records = [q for file in files for q in json.loads(file.read_bytes())["questions"]]
-    questions = [{key: q[key] for key in _GIVEN if key in q} for q in records]
+    questions = [{key: q[key] for key in _GIVEN if key in q} for q in records if q["id"] in ids]
     with tempfile.TemporaryDirectory() as scratch:
         testset, output = Path(scratch, "testset.json"), Path(scratch, "submission.json")
         testset.write_text(json.dumps({"questions": questions}), encoding="utf-8")
@@ -77,33 +77,45 @@ def report_calibration(questions, responses, explanations):
             right = [said_yes(response) == question.yes]
         confidences = (each["confidence"] for each in explanation["exact"])
         pairs[question.type] += zip(confidences, right, strict=False)
-    errors = (f"{k} {calibration_error(*zip(*v, strict=True)):.3f}" for k, v in pairs.items())
-    print(f"calibration error: {', '.join(errors)}")
+    for type, found in pairs.items():
+        if found:
+            confidences, right = zip(*found, strict=True)
+            sure, rate = (sum(each) / len(found) for each in (confidences, right))
+            means = f"{len(found)} answers; confidence {sure:.3f}, right {rate:.3f}"
+            print(
+                f"calibration error, {type}: {calibration_error(confidences, right):.3f} ({means})"
+            )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("bioasq", type=Path)
-    parser.add_argument("year", type=int)
+    parser.add_argument("years", type=lambda text: text.split(","), help="such as 9, or 9,10")
     parser.add_argument("options", nargs="*")
     parser.add_argument("--batches", nargs="+", default=["?"])
+    parser.add_argument("--type", help="score only the questions of this type")
     parser.add_argument("--fp32", action="store_true")
     parser.add_argument("--joined", action="store_true")
     arguments = parser.parse_intermixed_args()
-    patterns = (f"{arguments.year}B{batch}_golden.json" for batch in arguments.batches)
+    patterns = (f"{y}B{batch}_golden.json" for y in arguments.years for batch in arguments.batches)
     files = sorted(file for pattern in patterns for file in arguments.bioasq.glob(pattern))
-    questions = read_question_files(files)
+
+    def chosen(files):
+        return [each for each in read_question_files(files) if arguments.type in (None, each.type)]
+
+    questions = chosen(files)
     if arguments.fp32:
         answerer = answerer_on(onnx_runner)
         answers = ((q, answerer.answer(q.body, q.snippets, type=q.type)) for q in questions)
         responses = [Response.from_answer(*pair) for pair in answers]
     else:
         abstracts = snippet_documents(arguments.bioasq) if arguments.joined else []
-        responses, explanations = by_command(files, arguments.options, abstracts)
+        ids = {question.id for question in questions}
+        responses, explanations = by_command(files, ids, arguments.options, abstracts)
         report_calibration(questions, responses, explanations)
     report(f"{len(questions)} questions", questions, responses, with_intervals=True)
     for file in files:
-        report(file.stem.removesuffix("_golden"), read_question_files([file]), responses)
+        report(file.stem.removesuffix("_golden"), chosen([file]), responses)
 
 
 if __name__ == "__main__":

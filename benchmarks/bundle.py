@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bundle_data import choose_snippets, reword, slice_cg, slice_for_general, slice_genia
+from yesno_pairs import write_pairs
 
 from biosift.runtime.folder import BUNDLED, ModelFolder, is_model
 from biosift.training.recipe import load_recipe, to_toml
@@ -100,10 +101,16 @@ STEPS = {
     "spans-dev": f"spans BIOASQ:1-7 {_ON_8B} --encoder runs/spans-first --seed 1 "
     "--set learning_rate=3e-5 --set head_learning_rate=3e-4",
     **{
-        task: f"{task} BIOASQ:8 --encoder runs/{task}-dev --settings-from runs/{task}-dev "
+        step: f"{task} BIOASQ:8 --encoder runs/{task}-dev --settings-from runs/{task}-dev "
         f"{_UNSEEN} --set learning_rate={rate} --set head_learning_rate=1e-4"
-        for task, rate in (("ideal", 3e-5), ("yesno", 1.5e-5), ("spans", 2e-5))
+        for step, task, rate in (
+            ("ideal", "ideal", 3e-5), ("yesno-bioasq", "yesno", 1.5e-5), ("spans", "spans", 2e-5)
+        )
     },
+    "yesno": "yesno runs/pairs/pairs.jsonl runs/pairs/bioasq.json --encoder runs/yesno-bioasq "
+    f"--settings-from runs/yesno-bioasq {_UNSEEN} --set third_class=true --set lora_rank=8 "
+    "--set frozen_layers=3 --set learning_rate=1e-3 --set head_learning_rate=2e-3 "
+    "--set batch_tokens=600",
     "rerank": "ideal BIOASQ:1 --recipe rerank",
 }  # fmt: skip
 _MEGABYTES = {
@@ -146,6 +153,8 @@ def derive_data(data: Path) -> None:
     if not (RUNS / "reworded").exists():
         held_out = map(Path, expand(f"{_HELD} runs/genia-slice", data))
         reword(data, list(held_out), RUNS / "reworded")
+    if not (RUNS / "pairs").exists():
+        write_pairs(data, RUNS / "pairs")
 
 
 def main() -> None:

@@ -2,39 +2,32 @@
 
     python benchmarks/library_answers.py BIOASQ WORK [--year 10] [--questions N]
 
-Both sides are told the question's type and never decline, as in `biosift answer`.
+Both sides are told the question's type and never decline, as in `biosift answer`. The
+calibration is that of `biosift ask`, on the questions that it answers.
 """
 
-from library_collection import CachedScorer, chosen_questions, pool, scoring_parser, snippet_library
+from answer_accuracy import report_calibration
+from caching import cached_asker
+from library_collection import chosen_questions, scoring_parser, snippet_library
 
-from biosift.answers.answerer import Answerer
 from biosift.answers.bioasq.submission import Response
-from biosift.answers.question import Snippet
 from biosift.evaluation.answer_scores import score_answers
-from biosift.library.retrieval.ranking import rerank
 
 MEASURES = (("yesno", "macro_f1"), ("factoid", "mrr"), ("list", "f1"), ("ideal", "su4_f1"))
 
 
 def main(arguments):
     library, _ = snippet_library(arguments.bioasq, arguments.work)
-    questions, scorer = chosen_questions(arguments), CachedScorer(arguments.work, arguments.threads)
-    answerer = Answerer.load(threads=arguments.threads)
+    questions = chosen_questions(arguments)
+    asker, answerer = cached_asker(arguments.work, arguments.threads)
 
-    def retrieved(question):
-        hits = rerank(question.body, pool(library, question), scorer).snippets
-        return [Snippet(hit.passage.text, hit.document.id) for hit in hits]
-
-    def figures(snippets_of, ordered):
-        responses = (
-            Response.from_answer(
-                q, answerer.answer(q.body, snippets_of(q), type=q.type, ordered=ordered)
-            )
-            for q in questions
+    def figures(asked):
+        answers = (
+            answerer.answer(q.body, q.snippets, type=q.type, ordered=q.ordered) for q in asked
         )
-        return score_answers(questions, responses).figures
+        return score_answers(questions, map(Response.from_answer, questions, answers)).figures
 
-    gold, ours = figures(lambda question: question.snippets, True), figures(retrieved, False)
+    gold, ours = figures(questions), figures(asker.find(library, q).asked for q in questions)
     print(f"{len(questions)} questions of {arguments.year}b")
     print(f"{'measure':18}{'gold':>7}{'retrieved':>11}{'ratio':>7}")
     for group, name in MEASURES:
@@ -42,6 +35,12 @@ def main(arguments):
             first, second = gold[group][name], ours[group][name]
             ratio = f"{second / first:.0%}" if first else "-"
             print(f"{f'{group} {name}':18}{first:7.3f}{second:11.3f}{ratio:>7}")
+
+    replies = ((each, asker.ask(library, each.body, type=each.type)) for each in questions)
+    answered = {question: reply for question, reply in replies if reply.answered}
+    print(f"ask answers {len(answered)}")
+    responses = [Response.from_answer(*pair) for pair in answered.items()]
+    report_calibration(list(answered), responses, {q.id: r.to_json() for q, r in answered.items()})
 
 
 if __name__ == "__main__":

@@ -2,18 +2,17 @@
 
 import argparse
 import random
-import sqlite3
 from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
 from biosift.answers.bioasq.questions import read_question_files
-from biosift.answers.models.rerank import Reranker
 from biosift.library.library import Library
-from biosift.library.retrieval import candidates
 from biosift.library.store import schema
-from biosift.runtime.folder import ModelFolder
+from biosift.statistics.bootstrap import Sample, intervals
 from biosift.text.document import Document
+
+BOOTSTRAP = {"resamples": 10_000, "seed": 0}
 
 
 def read_years(folder, years):
@@ -40,7 +39,7 @@ def snippet_library(folder, work):
     """Build the library in the folder `work`, or bring the one there up to date."""
     work.mkdir(parents=True, exist_ok=True)
     library, documents = Library.open(work / "bioasq.db", create=True), snippet_documents(folder)
-    if library.summary().documents != len(documents):
+    if len(library) != len(documents):
         library.add(documents, triggers=False)
     return library, documents
 
@@ -59,9 +58,13 @@ def without(library, documents):
         library.add(documents, triggers=False)
 
 
-def pool(library, question, weights=None):
+def own_documents(question, by_id):
+    return [by_id[id] for id in sorted(relevant(question) & by_id.keys())]
+
+
+def gathered(asker, library, question):
     with schema.reading(library.path) as connection:
-        return candidates.find(connection, question.body, weights)
+        return asker.gather(connection, question)
 
 
 def average_precision(ids, question):
@@ -71,36 +74,19 @@ def average_precision(ids, question):
     return sum(found / rank for found, rank in enumerate(ranks, 1)) / min(10, len(gold))
 
 
-class CachedScorer:
-    """The cross-encoder, with its scores kept in the folder `work` between runs."""
-
-    def __init__(self, work, threads):
-        self._reranker = Reranker.load(threads=threads)
-        name = f"scores-{ModelFolder.open('rerank').identity}.db"
-        self._cache = sqlite3.connect(work / name, isolation_level=None)
-        self._cache.execute("PRAGMA synchronous = OFF")
-        self._cache.execute(
-            "CREATE TABLE IF NOT EXISTS scores(question, text, score, PRIMARY KEY (question, text))"
-        )
-
-    def __call__(self, question, texts):
-        query = "SELECT text, score FROM scores WHERE question = ?"
-        known = dict(self._cache.execute(query, (question,)))
-        if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known |= zip(new, self._reranker.score(question, new).tolist(), strict=True)
-            with self._cache:
-                self._cache.execute("BEGIN")
-                rows = [(question, text, known[text]) for text in new]
-                self._cache.executemany("INSERT INTO scores VALUES (?, ?, ?)", rows)
-        return [known[text] for text in texts]
+def report(name, values):
+    """Print a mean with its 95% interval."""
+    scores = Sample(("mean",), {str(n): [float(value)] for n, value in enumerate(values)})
+    low, high = intervals(scores, **BOOTSTRAP)["mean"]
+    print(f"{name}: {scores.figures()['mean']:.3f} ({low:.3f} to {high:.3f})", flush=True)
 
 
-def parser(description):
+def parser(description, data="bioasq", help="a folder of <year>B<batch>_golden.json files"):
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("bioasq", type=Path, help="a folder of <year>B<batch>_golden.json files")
-    parser.add_argument("work", type=Path, help="a folder for libraries and cached scores")
+    parser.add_argument(data, type=Path, help=help)
+    parser.add_argument("work", type=Path, help="a folder for libraries and cached outputs")
     parser.add_argument("--threads", type=int)
     return parser
 

@@ -10,30 +10,37 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from caching import cached_reranker
 from library_collection import (
-    CachedScorer,
     average_precision,
+    own_documents,
     parser,
-    pool,
     read_years,
-    relevant,
     snippet_library,
     without,
 )
 
 from biosift.library.library import Library
+from biosift.library.retrieval import candidates
 from biosift.library.retrieval import weights as package
 from biosift.library.retrieval.keywords import keywords
 from biosift.library.retrieval.ranking import SMALL, rerank
 from biosift.library.retrieval.weights import MODELS, Weights
+from biosift.library.store import schema
 from biosift.library.store.terms import stems, words
 from biosift.statistics.calibration import Logistic
 
-WRONGLY_DECLINED = 0.08  # under the target of 0.10 by more than a standard error
+WRONGLY_DECLINED = 0.08
 CREDIT = (
     "Fitted on the questions and snippets of BioASQ Task b, years 1 to 8 (bioasq.org), which "
     "BioASQ's experts wrote and chose. BioASQ's terms apply."
 )
+
+
+def pool(library, question, weights):
+    """Match the question's own words. Synonyms change what matches, and not what that is worth."""
+    with schema.reading(library.path) as connection:
+        return candidates.find(connection, question.body, (), weights)
 
 
 def fit_needed(questions):
@@ -93,7 +100,7 @@ def small_pools(question, own, near, generator, weights):
 
 def fit(bioasq, work, threads):
     library, documents = snippet_library(bioasq, work)
-    by_id, scorer = {each.id: each for each in documents}, CachedScorer(work, threads)
+    by_id, scorer = {each.id: each for each in documents}, cached_reranker(work, threads).score
     questions = [question for question in read_years(bioasq, [8]) if question.snippets]
     weights = Weights(fit_needed(read_years(bioasq, range(1, 8))), *[Logistic({})] * len(MODELS))
     pools = [pool(library, question, weights) for question in questions]
@@ -122,7 +129,7 @@ def fit(bioasq, work, threads):
 
     absent, small, generator = [], [], random.Random(0)
     for question in questions:
-        own = [by_id[id] for id in sorted(relevant(question) & by_id.keys())]
+        own = own_documents(question, by_id)
         with without(library, own):
             absent.append(rerank(question.body, pool(library, question, weights), scorer, weights))
         near = [by_id[id] for id in absent[-1].documents]

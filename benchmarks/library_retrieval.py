@@ -5,21 +5,21 @@ python benchmarks/library_retrieval.py BIOASQ WORK [--year 10] [--questions N]
 
 import bm25s
 import Stemmer
+from caching import cached_asker
 from library_collection import (
-    CachedScorer,
+    BOOTSTRAP,
     average_precision,
     chosen_questions,
-    pool,
-    relevant,
+    gathered,
+    own_documents,
+    report,
     scoring_parser,
     snippet_library,
     without,
 )
 
-from biosift.library.retrieval.ranking import rerank
-from biosift.statistics.bootstrap import Sample, compare, intervals
+from biosift.statistics.bootstrap import Sample, compare
 
-BOOTSTRAP = {"resamples": 10_000, "seed": 0}
 PEERS = {  # stemmer, and settings
     "bm25s, defaults": (None, {}),
     "bm25s, stemmed": ("english", {}),
@@ -38,40 +38,34 @@ def peer_rankings(documents, questions, stemmer, settings):
     return [[documents[number].id for number in row] for row in found]
 
 
-def sample(questions, values):
-    return Sample(("mean",), {q.id: [value] for q, value in zip(questions, values, strict=True)})
-
-
-def report(name, scores):
-    low, high = intervals(scores, **BOOTSTRAP)["mean"]
-    print(f"{name}: {scores.figures()['mean']:.3f} ({low:.3f} to {high:.3f})", flush=True)
+def sample(values):
+    return Sample(("mean",), {str(n): [value] for n, value in enumerate(values)})
 
 
 def main(arguments):
     library, documents = snippet_library(arguments.bioasq, arguments.work)
-    questions, scorer = chosen_questions(arguments), CachedScorer(arguments.work, arguments.threads)
+    questions = chosen_questions(arguments)
+    asker, _ = cached_asker(arguments.work, arguments.threads)
     print(f"{len(questions)} questions of {arguments.year}b, {len(documents):,} documents")
 
-    def retrieve(question):
-        return rerank(question.body, pool(library, question), scorer)
-
-    found = [retrieve(question) for question in questions]
-    ours = sample(questions, map(average_precision, (each.documents for each in found), questions))
-    report("MAP@10, biosift", ours)
+    found = (gathered(asker, library, each.body).retrieval.documents for each in questions)
+    report("MAP@10, biosift", ours := list(map(average_precision, found, questions)))
     for name, peer in PEERS.items():
         rankings = peer_rankings(documents, questions, *peer)
-        theirs = sample(questions, map(average_precision, rankings, questions))
-        report(f"MAP@10, {name}", theirs)
-        gap = compare(ours, theirs, **BOOTSTRAP)["mean"]
+        report(f"MAP@10, {name}", theirs := list(map(average_precision, rankings, questions)))
+        gap = compare(sample(ours), sample(theirs), **BOOTSTRAP)["mean"]
         low, high = gap.interval
         print(f"  biosift is ahead by {gap.first - gap.second:.3f} ({low:.3f} to {high:.3f})")
 
-    report("declined", sample(questions, [not each.holds_answer for each in found]))
+    def declines(question):
+        return not asker.ask(library, question.body, type=question.type).answered
+
+    report("declined", list(map(declines, questions)))
     by_id, declined = {each.id: each for each in documents}, []
     for question in questions:
-        with without(library, [by_id[id] for id in sorted(relevant(question) & by_id.keys())]):
-            declined.append(not retrieve(question).holds_answer)
-    report("declined with the question's documents deleted", sample(questions, declined))
+        with without(library, own_documents(question, by_id)):
+            declined.append(declines(question))
+    report("declined with the question's documents deleted", declined)
 
 
 if __name__ == "__main__":

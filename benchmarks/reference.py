@@ -14,6 +14,8 @@ def onnx_runner(folder, threads=None):
 
 def torch_runner(folder, **changes):
     """It pads windows of like length into batches, as a careful script would."""
+    import torch
+
     from biosift.training.batches import TorchRunner
     from biosift.training.encoder import load_start
     from biosift.training.networks.biolsl import BioLSL
@@ -29,6 +31,7 @@ def torch_runner(folder, **changes):
         network = SpanScorer(start.encoder, [])
     else:
         network = PairScorer(start.encoder, [], pooler=recipe.pooler)
+        network.dense = torch.nn.Linear(network.width, len(start.heads["dense.bias"]))
     own = network.state_dict()
     network.load_state_dict({name: start.heads.get(name, own[name]) for name in own})
     return TorchRunner(network, start.vocabulary)

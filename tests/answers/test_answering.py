@@ -40,6 +40,21 @@ def test_yes_or_no_follows_the_snippet(answerer, snippet, expected):
     assert (answer.type, answer.exact[0].text) == ("yesno", expected)
 
 
+@pytest.mark.parametrize(
+    "snippet",
+    [
+        "We aimed to test whether zorbinib inhibits STAT3.",
+        "STAT3 inhibits zorbinib.",
+        "Quaranol inhibits STAT3.",
+    ],
+)
+def test_a_snippet_that_does_not_say_gives_only_a_guess(answerer, snippet):
+    question, stating = "Does zorbinib inhibit STAT3?", "Zorbinib inhibited STAT3 in mice."
+    guess, answer = (answerer.answer(question, [snippet, *more]) for more in ([], [stating]))
+    assert not guess.stated and guess.confidence < 0.7 and not guess.exact[0].evidence
+    assert answer.stated and [each.text for each in answer.exact[0].evidence] == [stating]
+
+
 def test_quantising_barely_moves_a_yes_no_vote():
     folder = ModelFolder.open("yesno")
     effects = (
@@ -118,6 +133,14 @@ def test_the_questions_are_never_overwritten(cli, test_set):
     questions = test_set({"type": "summary", "body": "What?"})
     assert "is an input too" in cli("answer", questions, "-o", questions).err
     assert cli("answer", questions, "--sentences", "none").status == 2
+
+
+def test_a_folder_of_abstracts_is_never_overwritten(cli, test_set, tmp_path):
+    questions = test_set({"type": "summary", "body": "What?"})
+    (folder := tmp_path / "abstracts").mkdir()
+    (mine := folder / "mine.jsonl").write_text(text := '{"id": "77", "text": "It grew."}\n')
+    result = cli("answer", questions, "--abstracts", folder, "-o", mine)
+    assert (result.status, mine.read_text()) == (1, text) and "is an input too" in result.err
 
 
 def test_a_real_test_set_becomes_a_valid_submission(cli, shared, tmp_path):

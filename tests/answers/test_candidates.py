@@ -1,4 +1,4 @@
-"""What happens between a network's outputs and an answer, with the outputs written by hand."""
+"""What happens between a network's outputs and an answer, with the outputs written out."""
 
 import re
 from dataclasses import replace
@@ -164,3 +164,43 @@ def test_a_stated_count_is_read(body, count):
 def test_abbreviations_are_joined_to_their_long_forms():
     text = "In chronic myeloid leukemia (CML), as in mice (n = 4) and in the lung (KRAS)."
     assert list(definitions(text)) == [("CML", "chronic myeloid leukemia")]
+
+
+def test_a_passage_that_does_not_say_casts_no_vote():
+    asked = question("We asked if it works.", "It fails.", type="yesno")
+    votes = yesno.Votes(asked, chunks(asked), np.array([9.0, -1]), np.array([-3.0, 2]))
+    [answer] = votes.answer(yesno.UNFITTED)
+    assert (answer.text, answer.confidence) == ("no", round(1 / (1 + np.exp(-1)), 4))
+    assert [each.text for each in answer.evidence] == ["It fails."]
+
+
+def test_with_no_vote_the_answer_is_a_guess_with_no_evidence():
+    asked = question("We asked if it works.", type="yesno")
+    [answer] = yesno.Votes(asked, chunks(asked), np.array([9.0]), np.array([-3.0])).answer(
+        yesno.UNFITTED
+    )
+    assert (answer.text, answer.evidence) == ("yes", ()) and 0.5 < answer.confidence < 0.55
+
+
+@pytest.mark.parametrize(
+    ("best", "expected"),
+    [
+        ("This resulted in death.", "Cells grew."),
+        ("However, they died.", "Cells grew."),
+        ("These results show that IL-2 kills.", "These results show that IL-2 kills."),
+        ("Furthermore, mice died (3).", "Mice died."),
+        ("However, p53 rose [4, 5] in 9 (45) of them.", "p53 rose in 9 (45) of them."),
+        ("Ca(2+) and IC(50) fell (n = 3).", "Ca(2+) and IC(50) fell (n = 3)."),
+    ],
+)
+def test_a_summary_of_search_results_stands_on_its_own(best, expected):
+    asked = replace(question(best, "Cells grew."), ordered=False)
+    candidates = ideal.ScoredSentences(asked, sentences(asked), np.array([0.5, 0.3]))
+    assert candidates.answer(ideal.UNFITTED, 1).text == expected
+
+
+def test_a_fragment_is_no_entry():
+    texts = ["or 1", "receptor of", "2", "the", "vitamin A", "OR1A1"]
+    kept = [text for text in texts if not spans.is_fragment(text, "What does it bind?")]
+    assert kept == ["vitamin A", "OR1A1"]
+    assert not spans.is_fragment("2", "How many exons has it?")

@@ -1,4 +1,4 @@
-"""Edges, frames and assembly, on scores that are given by hand."""
+"""Edges, frames and assembly, on scores that are written out."""
 
 from itertools import pairwise
 

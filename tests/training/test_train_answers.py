@@ -2,12 +2,14 @@ import json
 import re
 import shlex
 import shutil
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file
 
+import biosift
 from biosift.answers.bioasq.transfer import read_training_questions
 from biosift.errors import InputError
 from biosift.runtime.folder import ModelFolder
@@ -110,3 +112,25 @@ def test_a_test_set_is_refused_as_training_data(cli, flags, tmp_path):
     (tmp_path / "test.json").write_text(json.dumps({"questions": [record]}))
     result = cli("train", "yesno", tmp_path / "test.json", "-o", tmp_path / "out", *flags)
     assert (result.status, "not a test set" in result.err) == (1, True)
+
+
+def test_a_third_class_is_added_to_a_model_and_learned_from_neutral_pairs(cli, flags, tmp_path):
+    verbs = {"binds": "entailment", "never binds": "contradiction", "is in": "neutral"}
+    pairs = [
+        {"premise": f"{a} {verb} {b}.", "hypothesis": f"does {a} bind {b}?", "label": label}
+        for a, b in permutations(("myc", "ras", "akt", "p53"), 2)
+        for verb, label in verbs.items()
+    ]
+    (path := tmp_path / "nli.jsonl").write_text("\n".join(map(json.dumps, pairs)))
+    two, three = tmp_path / "two", tmp_path / "three"
+    assert cli("train", "yesno", path, "-o", two, *flags, "--epochs=0").status == 0
+    more = ["--encoder", two, "--set", "third_class=true", "--epochs=20"]
+    assert cli("train", "yesno", path, "-o", three, *flags, *more).status == 0
+
+    def said(model, verb):
+        answerer = biosift.Answerer.load(yesno_model=model, threads=1)
+        answer = answerer.answer("does myc bind ras?", [f"myc {verb} ras."], type="yesno")
+        return answer.exact[0].text if answer.stated else None
+
+    assert [said(three, verb) for verb in verbs] == ["yes", "no", None]
+    assert said(two, "is in") is not None

@@ -33,7 +33,8 @@ class Answer:
     """`exact` is best first, and empty for a summary. `evidence` holds the sentences of `ideal`.
 
     `confidence` estimates the chance that a yes/no answer or the first factoid entry is right, the
-    precision of a list, and the ROUGE-SU4 F1 of a summary.
+    precision of a list, and the ROUGE-SU4 F1 of a summary. `stated` is false where no snippet
+    gives the answer: a yes or a no is then only a guess.
     """
 
     question: str
@@ -42,3 +43,4 @@ class Answer:
     ideal: str
     confidence: float
     evidence: tuple[Evidence, ...] = ()
+    stated: bool = True

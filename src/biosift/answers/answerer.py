@@ -43,8 +43,9 @@ class Answerer:
         threads: int | None = None,
         device: Device = "auto",
     ) -> Self:
-        """Each model is a bundled name, a folder or a hub id, and loads when it is first needed.
+        """Choose the models.
 
+        Each is a bundled name, a folder or a hub id, and loads when it is first needed.
         `spans_model` may map "factoid" and "list" to a model each.
         """
         offers_cuda(device)
@@ -75,8 +76,9 @@ class Answerer:
         sentences: Length = "auto",
         ordered: bool = True,
     ) -> Answer:
-        """Without `type`, it is told from the wording. `sentences` is the ideal answer's length.
+        """Answer a question from snippets.
 
+        Without `type`, it is told from the wording. `sentences` is the ideal answer's length.
         The ideal answer favours early snippets, unless `ordered` is false, as it should be for the
         results of a search. With no snippets, the answer is empty and its confidence is 0.
         """
@@ -84,23 +86,29 @@ class Answerer:
             raise InputError(f'sentences must be "auto", or 1 or more, not {sentences!r}.')
         asked = replace(_question(question, snippets, type), ordered=ordered)
         if not asked.snippets:
-            return Answer(question, asked.type, (), "", 0.0)
-        exact, network = self._exact(asked), self._network("ideal")
+            return Answer(question, asked.type, (), "", 0.0, stated=False)
+        (exact, is_stated), network = self._exact(asked), self.network("ideal")
         summary = ScoredSentences.collect(network, asked, exact).answer(network.settings, sentences)
         confidence = summary.confidence
         if asked.type != "summary":
             counted = exact if asked.type == "list" else exact[:1]
             confidence = round(sum(each.confidence for each in counted) / (len(counted) or 1), 4)
-        return Answer(question, asked.type, exact, summary.text, confidence, summary.evidence)
+        ideal, evidence = summary.text, summary.evidence
+        return Answer(question, asked.type, exact, ideal, confidence, evidence, is_stated)
 
-    def _exact(self, question: Question) -> tuple[ExactAnswer, ...]:
+    def _exact(self, question: Question) -> tuple[tuple[ExactAnswer, ...], bool]:
+        """Return the exact answer, and whether the snippets state it."""
         if question.type == "summary":
-            return ()
-        network = self._network(question.type)
-        collect = Votes.collect if question.type == "yesno" else MentionPool.collect
-        return collect(network, question).answer(network.settings)
+            return (), True
+        network = self.network(question.type)
+        if question.type == "yesno":
+            votes = Votes.collect(network, question)
+            return votes.answer(network.settings), bool(votes.voters)
+        entries = MentionPool.collect(network, question).answer(network.settings)
+        return entries, bool(entries)
 
-    def _network(self, role: str) -> Network:
+    def network(self, role: str) -> Network:
+        """Return the network for "ideal" or for a type of question, loading it the first time."""
         folder = self._folders[role]
         with self._lock:
             if folder.identity not in self._networks:

@@ -27,3 +27,4 @@ class Question:
     entries: tuple[tuple[str, ...], ...] = ()  # each is its synonyms; a factoid has one entry
     ideal_answers: tuple[str, ...] = ()
     ordered: bool = True  # a person chose the snippets' order; experts put their source first
+    stated: bool | None = None  # whether an NLI pair's snippet settles it

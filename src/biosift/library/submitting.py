@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from biosift.answers.answerer import Answerer
@@ -13,7 +13,7 @@ from biosift.answers.question import Question
 from biosift.errors import BiosiftWarning, InputError
 from biosift.library.asking import Found
 
-_EXPLAINED = ("confidence", "exact", "evidence")
+_EXPLAINED = ("confidence", "exact", "evidence", "stated")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ def answer_test_set(
     answerer: Answerer,
     *,
     name: str,
-    find: Callable[[str], Found] | None = None,
+    find: Callable[[Question], Found] | None = None,
     sentences: Length = "auto",
     explain: bool = False,
     phase_a: bool = False,
@@ -43,21 +43,16 @@ def answer_test_set(
     records, skipped, without_pmid = [], 0, set[str]()
     for question in questions:
         where = f"{name}, question {question.id}"
-        found = find(question.body) if find and (phase_a or not question.snippets) else None
-        if found:
-            question = replace(question, snippets=found.snippets)
+        found = find(question) if find and (phase_a or not question.snippets) else None
+        asked = found.asked if found else question
         try:
             answer = answerer.answer(
-                question.body,
-                question.snippets,
-                type=question.type,
-                sentences=sentences,
-                ordered=not found,
+                asked.body, asked.snippets, type=asked.type, sentences=sentences, ordered=not found
             )
         except InputError as error:
             _warn(f"{where} has only a placeholder for an answer. {error}")
             answer, skipped = answerer.answer("?", [], type=question.type), skipped + 1
-        if not question.snippets:
+        if not asked.snippets:
             _warn(f"{where} has no snippets, so its answer is only a placeholder.")
         papers = found.papers if found else {}
         record = submission_record(Response.from_answer(question, answer, documents=papers))
@@ -81,7 +76,7 @@ def _official(found: Found) -> dict[str, Any]:
     addresses = dict.fromkeys(map(pubmed_address, found.papers.values()))
     snippets = (
         snippet_record(found.papers[snippet.document], *span)
-        for snippet, span in zip(found.snippets, found.spans, strict=True)
+        for snippet, span in zip(found.asked.snippets, found.spans, strict=True)
     )
     return {
         "documents": [address for address in addresses if address][:MAX_RETRIEVED],

@@ -73,7 +73,8 @@ class Lexicon:
             tuple(name for record in records for name in record.names),
             members=tuple(filter(None, facts.get("members", "").split(","))),
             namesakes=tuple(filter(None, facts.get("namesakes", "").split(","))),
-            is_drug="drug" in facts,
+            # The list of drugs also holds the receptors that they act on.
+            is_drug="drug" in facts and not named.name.startswith("Receptor"),
             papers=int(facts.get("papers", 0)),
         )
 

@@ -119,6 +119,7 @@ class IdealRecipe(PairRecipe):
 
 class YesNoRecipe(PairRecipe):
     pooler: bool = True
+    third_class: bool = False  # learn "does not say" from neutral NLI pairs, which else mean no
 
 
 class SpanRecipe(PairRecipe):

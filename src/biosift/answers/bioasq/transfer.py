@@ -14,8 +14,14 @@ from biosift.answers.question import Question, Snippet
 from biosift.errors import InputError
 
 # Numbers as in MultiNLI's and SNLI's usual release. "-" and -1 mark pairs with no agreed label.
-_ENTAILS = {"entailment": True, "0": True, "-": None, "-1": None}
-_ENTAILS |= dict.fromkeys(("neutral", "contradiction", "not_entailment", "1", "2"), False)
+# Each label gives the answer, and whether the premise settles it.
+_LABELS: dict[str, tuple[bool | None, bool | None]] = {
+    **dict.fromkeys(("entailment", "0"), (True, True)),
+    **dict.fromkeys(("neutral", "1"), (False, False)),
+    **dict.fromkeys(("contradiction", "2"), (False, True)),
+    **dict.fromkeys(("-", "-1"), (None, None)),
+    "not_entailment": (False, None),
+}
 _NLI_FORMS = {
     "premise": "a text",
     "hypothesis": "a text",
@@ -23,16 +29,16 @@ _NLI_FORMS = {
 }
 
 
-def _label(value: object) -> bool | None:
-    if (name := str(value).strip().lower()) not in _ENTAILS:
+def _label(value: object) -> str:
+    if (name := str(value).strip().lower()) not in _LABELS:
         raise ValueError(name)
-    return _ENTAILS[name]
+    return name
 
 
 class _Pair(Record):
     premise: str
     hypothesis: str
-    label: Annotated[bool | None, BeforeValidator(_label)]
+    label: Annotated[str, BeforeValidator(_label)]
 
 
 class _Answer(Record):
@@ -79,7 +85,8 @@ def _nli(path: Path, text: str) -> Iterator[Question]:
             pair = validate(_Pair, json.loads(line), where, _NLI_FORMS)
         except (ValueError, RecursionError):
             raise InputError(f"{where}: not JSON. Write one NLI pair on each line.") from None
-        yield Question(where, pair.hypothesis, "yesno", (Snippet(pair.premise),), yes=pair.label)
+        snippets, (yes, stated) = (Snippet(pair.premise),), _LABELS[pair.label]
+        yield Question(where, pair.hypothesis, "yesno", snippets, yes=yes, stated=stated)
 
 
 def _squad(path: Path, text: str) -> Iterator[Question]:

@@ -6,6 +6,7 @@ how much of a further sentence would be in a reference, which decides the answer
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,6 +35,17 @@ _REDUNDANT = 0.6  # the share of a sentence's units that the answer already has
 _CONSIDERED = 12  # sentences that may extend an answer
 # Of the best network score. The fit saw only experts' snippets, and overrates what is off topic.
 _RELEVANT = 0.4
+# A sentence from a search has lost its neighbours, and its paper's list of references.
+_LEANS_BACK = re.compile(
+    r"(?:This|These|That|Those|Such|The latter|The former|They|Their|Its|It(?! .{0,40} that ))\b"
+    r"(?! (?:\w+ )?(?:stud(?:y|ies)|results|data|findings?|observations?|review|paper|work)\b)"
+)
+_CONNECTIVE = re.compile(
+    r"(?:Furthermore|Moreover|However|Additionally|Also|Finally|Conversely|Similarly|Likewise|"
+    r"Thus|Therefore|Hence|Accordingly|Consequently|Nevertheless|Indeed|Next|Second|Third|"
+    r"In (?:addition|contrast|turn)|By contrast|On the other hand), (?=\w)"
+)
+_REFERENCE = re.compile(r"(?:^|(?<=[^\d\s]) )[(\[]\d{1,3}(?: ?[,\u2013-] ?\d{1,3})*[)\]](?![\w-])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +79,12 @@ class ScoredSentences:
     @cached_property
     def texts(self) -> list[str]:
         return [readable(passage.text) for passage in self.passages]
+
+    @cached_property
+    def leaning_back(self) -> list[bool]:
+        """Whether each sentence is a search result that needs the sentence before it."""
+        bare = (_without_connective(text) for text in self.texts)
+        return [not self.question.ordered and bool(_LEANS_BACK.match(text)) for text in bare]
 
     @cached_property
     def units(self) -> list[Units]:
@@ -143,6 +161,8 @@ class ScoredSentences:
             repeated = _held(self.units[n], have)
             if n in chosen or repeated > _REDUNDANT or len(self.texts[n].split()) > room:
                 continue
+            if self.leaning_back[n]:
+                continue
             snippet = self.passages[n].snippet
             found[n] = {
                 **self.features[n],
@@ -160,7 +180,7 @@ class ScoredSentences:
     def choose(self, settings: Settings, length: Length) -> tuple[list[int], NDArray[np.float64]]:
         """Return the answer's sentences, and the predicted F1 of every sentence."""
         ranks = Logistic(settings["ranking"])(self.features)
-        chosen = [int(ranks.argmax())]
+        chosen = [int((ranks - self.leaning_back).argmax())]
         while len(chosen) != length and (options := self.extensions(chosen, ranks)):
             pick = 0
             if length == "auto":
@@ -182,11 +202,24 @@ class ScoredSentences:
         # Sentences of one snippet stay together and in their order, or their pronouns mislead.
         snippets = [self.passages[n].snippet for n in chosen]
         chosen.sort(key=lambda n: (snippets.index(self.passages[n].snippet), n))
-        *earlier, last = (self.texts[n] for n in chosen)
+        texts = [self.texts[n] for n in chosen]
+        if not self.question.ordered:
+            texts = [
+                _without_connective(_REFERENCE.sub("", each).strip() or each) for each in texts
+            ]
+        *earlier, last = texts
         closed = [text if text[-1] in ".?!" else f"{text.rstrip(',;:')}." for text in earlier]
         text = " ".join(" ".join([*closed, last]).split()[:MAX_IDEAL_WORDS])
         evidence = tuple(self.passages[n].evidence(self.question, float(ranks[n])) for n in chosen)
         return IdealAnswer(text, confidence, evidence)
+
+
+def _without_connective(text: str) -> str:
+    if not (found := _CONNECTIVE.match(text)):
+        return text
+    rest = text[found.end() :]
+    word = rest.split()[0].rstrip(",")
+    return rest[0].upper() + rest[1:] if word.isalpha() and word.islower() else rest
 
 
 def _held(units: Units, whole: Units) -> float:

@@ -33,8 +33,14 @@ class Network:
         return list(zip(found, self.runner.run([pair.window for pair in found]), strict=True))
 
     def scores(self, question: str, passages: Sequence[str]) -> NDArray[np.float64]:
-        """One for each passage: the highest of its windows' scores."""
-        scores = np.full(len(passages), -np.inf)
-        for pair, output in self.outputs(question, passages):
-            scores[pair.passage] = max(scores[pair.passage], output.item())
-        return scores
+        """One for each passage: the first of its `score_rows`."""
+        return self.score_rows(question, passages)[:, 0]
+
+    def score_rows(self, question: str, passages: Sequence[str]) -> NDArray[np.float64]:
+        """[passages, outputs]. Of a passage's windows, that with the highest last output counts."""
+        outputs = self.outputs(question, passages)
+        rows = np.full((len(passages), outputs[0][1].size if outputs else 1), -np.inf)
+        for pair, output in outputs:
+            if output[0, -1] > rows[pair.passage, -1]:
+                rows[pair.passage] = output[0]
+        return rows

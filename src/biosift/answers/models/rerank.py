@@ -23,3 +23,8 @@ class Reranker:
     def score(self, question: str, passages: Sequence[str]) -> NDArray[np.float64]:
         """The log-odds that each passage is relevant."""
         return self.network.scores(question, passages)
+
+    def knows(self, word: str) -> bool:
+        """Say whether a word is plain English: in the vocabulary it has one or two pieces."""
+        offsets = self.network.runner.vocabulary.pieces(word).offsets
+        return len(offsets) <= 2

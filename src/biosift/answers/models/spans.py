@@ -32,6 +32,13 @@ _NUMBERS = "two three four five six seven eight nine ten".split()
 _COUNT = re.compile(
     rf"\b(?:list|name|which|what|give|the|are|least|top)\s+({'|'.join(_NUMBERS)}|[2-9]|10)\s+[a-z]"
 )
+_JOINING = "and|or|but|nor|than|as|of|the|an|with|to|by|in|for|from|that|which|is|are|was|were"
+_FRAGMENT = re.compile(rf"(?:and|or|but|nor|than|as|of)\b(?![-/]).*|(?:.* )?(?:{_JOINING})|\W.")
+_BARE = re.compile(r"\d{1,2}|[a-z]")
+_ASKS_A_NUMBER = re.compile(
+    r"(?i)\b(?:how|number|count|type|class|chromosomes?|exons?|positions?|age|size|length|score|"
+    r"grade|stage|phase|ph|ratio|value|residues?)\b"
+)
 
 
 def stated_count(question: str) -> int | None:
@@ -40,6 +47,12 @@ def stated_count(question: str) -> int | None:
     if match := _COUNT.search(opening):
         return int(match[1]) if match[1].isdigit() else _NUMBERS.index(match[1]) + 2
     return 3 if "triad" in words(question) else None
+
+
+def is_fragment(text: str, question: str) -> bool:
+    """Say whether these words are a broken-off piece of a list, such as "or 1"."""
+    is_bare = _BARE.fullmatch(text) and not _ASKS_A_NUMBER.search(question)
+    return bool(is_bare or _FRAGMENT.fullmatch(text))
 
 
 def entry_key(text: str) -> str:
@@ -142,7 +155,11 @@ class MentionPool:
 
     def answer(self, settings: Settings) -> tuple[ExactAnswer, ...]:
         chances = Logistic(settings[self.question.type])(self.features)
-        order = np.argsort(-chances, kind="stable").tolist()
+        order = [
+            n
+            for n in np.argsort(-chances, kind="stable").tolist()
+            if not is_fragment(self.entries[n].text, self.question.body)
+        ]
         fresh = [n for n in order if not self.features[n]["repeats question"]]
         if self.question.type == "list":
             order = self._distinct(fresh)

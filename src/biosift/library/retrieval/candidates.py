@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from biosift.library.retrieval.keywords import is_acronym, keywords
+from biosift.library.retrieval.keywords import is_acronym, keyword_spans
+from biosift.library.retrieval.naming import AskedName
 from biosift.library.retrieval.weights import Weights, bundled
 from biosift.library.store import tables
 from biosift.library.store.terms import phrase, stems, words
@@ -32,12 +33,16 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class SentenceMatch:
-    """A sentence. `coverage` is the share of the keywords' weight that it holds."""
+    """A sentence. `coverage` is the share of the keywords' weight that it holds.
+
+    `stems` are its own. `matched` has also those of each asked name that it spells otherwise.
+    """
 
     start: int
     end: int
     text: str
     stems: str
+    matched: str
     coverage: float
 
 
@@ -56,15 +61,21 @@ class Pool:
     terms: tuple[Term, ...]
     candidates: tuple[PaperMatch, ...]
     size: int  # of the library
+    names: Sequence[AskedName] = ()
 
 
-def find(connection: Connection, question: str, weights: Weights | None = None) -> Pool:
-    """Return the DEPTH best documents by BM25."""
+def find(
+    connection: Connection,
+    question: str,
+    names: Sequence[AskedName] = (),
+    weights: Weights | None = None,
+) -> Pool:
+    """Return the DEPTH best documents by BM25. Any spelling of the `names` counts as the name."""
     [(size,)] = connection.execute("SELECT count(*) FROM documents")
-    terms = _terms(connection, question, size, (weights or bundled()).needed)
+    terms = _terms(connection, question, names, size, (weights or bundled()).needed)
     numbers = _best_documents(connection, terms)
     if not numbers:
-        return Pool(terms, (), size)
+        return Pool(terms, (), size, names)
     texts = [_read(connection, number, terms) for number in numbers]
     stem = stems(word for _, _, spans in texts for *_, parts in spans for word in parts)
     mean_length = sum(length for _, length, _ in texts) / len(texts) or 1.0
@@ -73,8 +84,10 @@ def find(connection: Connection, question: str, weights: Weights | None = None) 
         passages = []
         for start, text, parts in spans:
             line = f" {' '.join(stem[word] for word in parts)} "
+            matched = line + "".join(n.stems for n in names if _is_respelled(n, line))
+            end = start + len(text)
             passages.append(
-                SentenceMatch(start, start + len(text), text, line, coverage(terms, line))
+                SentenceMatch(start, end, text, line, matched, coverage(terms, matched))
             )
         passages.sort(key=lambda passage: -passage.coverage)
         features = _features(terms, passages, length / mean_length)
@@ -83,28 +96,40 @@ def find(connection: Connection, question: str, weights: Weights | None = None) 
     for candidate in candidates:
         candidate.features["relative coverage"] = candidate.features["coverage"] / fullest
     candidates.sort(key=lambda candidate: candidate.id)  # so that ties do not depend on history
-    return Pool(terms, tuple(candidates), size)
+    return Pool(terms, tuple(candidates), size, names)
 
 
 def coverage(terms: Sequence[Term], line: str) -> float:
     return sum(t.weight for t in terms if t.stems in line) / sum(t.weight for t in terms)
 
 
+def _is_respelled(name: AskedName, line: str) -> bool:
+    return name.stems not in line and any(each.stems in line for each in name.spellings)
+
+
 def _terms(
-    connection: Connection, question: str, size: int, needed: Mapping[str, float]
+    connection: Connection,
+    question: str,
+    names: Sequence[AskedName],
+    size: int,
+    needed: Mapping[str, float],
 ) -> tuple[Term, ...]:
-    split = {keyword: words(keyword) for keyword in keywords(question)}
+    split = {span: words(question[slice(*span)]) for span in keyword_spans(question)}
     stem = stems(word for parts in split.values() for word in parts)
     terms = {}
-    for keyword, parts in split.items():
-        [(count,)] = connection.execute(
-            "SELECT count(*) FROM document_words WHERE document_words MATCH ?", (phrase(parts),)
-        )
+    for (start, end), parts in split.items():
         line = f" {' '.join(stem[word] for word in parts)} "
+        name = next((each for each in names if each.start <= start and end <= each.end), None)
+        others = [each for each in name.spellings if line not in each.stems] if name else []
+        query = f"({' OR '.join(map(phrase, [parts, *(words(each.text) for each in others)]))})"
+        [(count,)] = connection.execute(
+            "SELECT count(*) FROM document_words WHERE document_words MATCH ?", (query,)
+        )
         weight = math.log((size + _UNSEEN) / (count + 1))
-        if not is_acronym(keyword, question):  # ABL has the stem of "able"
+        is_molecule = name is not None and name.kind in ("gene", "chemical") and name.stems == line
+        if not (is_molecule or is_acronym(question[start:end], question)):  # ABL stems as "able"
             weight *= needed.get(line.strip(), 1.0)
-        terms[line] = Term(phrase(parts), line, count, weight)
+        terms[line] = Term(query, line, count, weight)
     return tuple(terms.values())
 
 
@@ -154,7 +179,7 @@ def _read(
 def _features(
     terms: Sequence[Term], passages: Sequence[SentenceMatch], length: float
 ) -> dict[str, float]:
-    whole, total = "".join(passage.stems for passage in passages), sum(t.weight for t in terms)
+    whole, total = "".join(passage.matched for passage in passages), sum(t.weight for t in terms)
     damping = _K1 * (1 - _B + _B * length)
     counts = [whole.count(term.stems) for term in terms]
     bm25 = sum(t.weight * n / (n + damping) for t, n in zip(terms, counts, strict=True))

@@ -2,6 +2,7 @@
 
 import warnings
 
+from biosift.answers.wording import claim_of
 from biosift.errors import BiosiftWarning
 from biosift.library.retrieval.keywords import keywords
 from biosift.pubmed import client as pubmed
@@ -15,7 +16,7 @@ _KEYWORDS = 12
 def pmids_for(question: str) -> list[str]:
     """Search for all of the keywords, and then, if that finds little, for any of them."""
     # PubMed reads AND, OR and NOT in capitals as operators, and keywords hold no other syntax.
-    terms = [word.lower() for word in keywords(question)[:_KEYWORDS]]
+    terms = [word.lower() for word in keywords(claim_of(question))[:_KEYWORDS]]
     if not terms:
         return []
     with warnings.catch_warnings():

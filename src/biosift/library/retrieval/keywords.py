@@ -3,6 +3,7 @@
 import re
 
 from biosift.library.store.terms import words
+from biosift.text.annotations import Span
 
 STOP_WORDS = frozenset(
     """a about after all also am among an and any are as at be been before being between both but
@@ -24,10 +25,14 @@ def is_acronym(word: str, question: str) -> bool:
 
 def keywords(question: str) -> list[str]:
     """Return them as typed, in order, each once. Acronyms such as ALL and NO are not stop words."""
-    found: dict[tuple[str, ...], str] = {}
-    for word in _KEYWORD.findall(question):
-        if (parts := tuple(words(word))) and (
+    return [question[start:end] for start, end in keyword_spans(question)]
+
+
+def keyword_spans(question: str) -> list[Span]:
+    found: dict[tuple[str, ...], Span] = {}
+    for match in _KEYWORD.finditer(question):
+        if (parts := tuple(words(word := match[0]))) and (
             is_acronym(word, question) or word.lower() not in STOP_WORDS
         ):
-            found.setdefault(parts, word)
+            found.setdefault(parts, match.span())
     return list(found.values())[:MAX_KEYWORDS]

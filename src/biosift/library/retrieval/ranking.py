@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from biosift.library.retrieval.candidates import PaperMatch, Pool, SentenceMatch
+from biosift.library.retrieval.naming import AskedName, respelled
 from biosift.library.retrieval.weights import Weights, bundled
 from biosift.statistics.calibration import Features, Logistic
 
@@ -32,11 +33,14 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Retrieval:
-    """`hits` are best first. `features` say how well the best of them match."""
+    """`hits` are best first. `features` say how well the best of them match.
+
+    `odds` is above zero where, by those features, the library holds the answer.
+    """
 
     hits: tuple[Hit, ...]
     features: Features
-    holds_answer: bool
+    odds: float
 
     @property
     def documents(self) -> list[str]:
@@ -55,8 +59,8 @@ class Retrieval:
 def rerank(question: str, pool: Pool, scorer: Scorer, weights: Weights | None = None) -> Retrieval:
     weights = weights or bundled()
     if not (shortlist := _shortlist(pool, weights.words)):
-        return Retrieval((), {}, False)
-    relevance = [float(x) for x in scorer(question, [passage.text for _, passage in shortlist])]
+        return Retrieval((), {}, -math.inf)
+    relevance = _relevance(question, pool.names, [passage for _, passage in shortlist], scorer)
     best: dict[int, float] = {}
     for (document, _), value in zip(shortlist, relevance, strict=True):
         best[document.number] = max(value, best.get(document.number, value))
@@ -70,7 +74,19 @@ def rerank(question: str, pool: Pool, scorer: Scorer, weights: Weights | None = 
     # A large library has more near misses, and knows better which of the words matter.
     share = min(max(math.log(pool.size / SMALL) / math.log(LARGE / SMALL), 0.0), 1.0)
     small, large = (each.logits([features])[0] for each in (weights.small, weights.large))
-    return Retrieval(tuple(hits), features, bool((1 - share) * small + share * large > 0))
+    return Retrieval(tuple(hits), features, float((1 - share) * small + share * large))
+
+
+def _relevance(
+    question: str, names: Sequence[AskedName], passages: Sequence[SentenceMatch], scorer: Scorer
+) -> list[float]:
+    """Score each passage against the question in that passage's own spelling of its names."""
+    asked = [respelled(question, names, [passage.stems]) for passage in passages]
+    scores: dict[int, float] = {}
+    for wording in dict.fromkeys(asked):
+        places = [n for n, each in enumerate(asked) if each == wording]
+        scores |= zip(places, scorer(wording, [passages[n].text for n in places]), strict=True)
+    return [float(scores[n]) for n in range(len(passages))]
 
 
 def _shortlist(pool: Pool, model: Logistic) -> list[tuple[PaperMatch, SentenceMatch]]:
@@ -93,7 +109,7 @@ def _shortlist(pool: Pool, model: Logistic) -> list[tuple[PaperMatch, SentenceMa
 def _verdict_features(pool: Pool, hits: Sequence[Hit]) -> Features:
     total = sum(term.weight for term in pool.terms)
     best, documents = hits[0], _best_of_each(hits)
-    whole = "".join(passage.stems for passage in best.document.passages)
+    whole = "".join(passage.matched for passage in best.document.passages)
     lacking = [term.weight for term in pool.terms if term.stems not in whole]
     return {
         "relevance": max(hit.features["relevance"] for hit in hits),

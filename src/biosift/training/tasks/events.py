@@ -109,7 +109,7 @@ class EventTask(Task[Annotated, Gold]):
         )
         wrong = (emissions.detach().softmax(1) * ~possible)[:, 1::2].cpu().numpy()
         loss = loss + self.recipe.argument_weight * self._event_loss(words, wrong, golds)
-        return loss / len(words)
+        return loss.div(len(words))
 
     def _forward(
         self, batch: Batch, examples: Sequence[Example[Gold]]

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
 from biosift.answers.bioasq.submission import Response
@@ -23,7 +25,14 @@ from biosift.training.tasks.task import Example, Fit
 _NLI_SCALE = 0.4  # an NLI model is far surer of a statement than it should be of a question
 
 
-class YesNoTask(QuestionTask[bool]):
+class Verdict(NamedTuple):
+    """The targets of the network's two outputs. None leaves an output untrained."""
+
+    yes: bool | None
+    stated: bool | None
+
+
+class YesNoTask(QuestionTask[Verdict]):
     unfitted = UNFITTED
     network: PairScorer
 
@@ -40,32 +49,57 @@ class YesNoTask(QuestionTask[bool]):
                 ours.data[0] = _NLI_SCALE * (
                     theirs[rows["entailment"]] - theirs[rows["contradiction"]]
                 )
-        self.inherit_heads()
+        self._prepare_head(recipe)
         self._questions = [
             [
-                Example([pair.window], bool(question.yes))
+                Example([pair.window], self._verdict(question))
                 for pair in self.pairs(question, [passage.text for passage in chunks(question)])
             ]
             for question in items
         ]
 
+    def _prepare_head(self, recipe: YesNoRecipe) -> None:
+        """Take over the parent's head. Its third class stays, and a new one starts undecided."""
+        network, inherited = self.network, self.start.heads
+        rows = {
+            name: inherited.get(f"dense.{name}", own.data)
+            for name, own in network.dense.named_parameters()
+        }
+        network.dense = nn.Linear(network.width, len(rows["bias"]))
+        self.inherit_heads()
+        network.dense = nn.Linear(network.width, 2 if recipe.third_class else len(rows["bias"]))
+        for name, own in network.dense.named_parameters():
+            own.data.zero_()[: len(rows[name])] = rows[name]
+        if recipe.lora_rank and network.pooler:  # the adapters' learning rate would wreck it
+            network.pooler.requires_grad_(False)
+
+    def _verdict(self, question: Question) -> Verdict:
+        if not self.recipe.third_class:
+            return Verdict(bool(question.yes), None)
+        return Verdict(None if question.stated is False else question.yes, question.stated)
+
     @staticmethod
     def read(paths: Sequence[Path], recipe: YesNoRecipe, encoding: str) -> list[Question]:
         return read_questions_with(paths, encoding, lambda question: question.yes is not None)
 
-    def examples(self, random: Random) -> list[Example[bool]]:
-        """As many of each class. The larger is thinned evenly over its questions."""
-        sides: dict[bool, list[tuple[int, float, Example[bool]]]] = {True: [], False: []}
+    def examples(self, random: Random) -> list[Example[Verdict]]:
+        """As many of yes as of no, and all that say neither. Questions are thinned evenly."""
+        sides: dict[bool | None, list[tuple[int, float, Example[Verdict]]]]
+        sides = {True: [], False: [], None: []}
         for examples in self._questions:
             for turn, example in enumerate(self.draw(examples, random)):
-                sides[example.target].append((turn, random.random(), example))
+                sides[example.target.yes].append((turn, random.random(), example))
+        unsaid = [each[2] for each in sides.pop(None)]
         size = min(map(len, sides.values()))
-        return [each[2] for side in sides.values() for each in sorted(side)[:size]]
+        return [each[2] for side in sides.values() for each in sorted(side)[:size]] + unsaid
 
-    def loss(self, batch: Batch, examples: Sequence[Example[bool]]) -> Tensor:
-        logits = self.network(batch.ids, batch.types, batch.mask).flatten()
-        wanted = logits.new_tensor([example.target for example in examples])
-        return nn.functional.binary_cross_entropy_with_logits(logits, wanted)
+    def loss(self, batch: Batch, examples: Sequence[Example[Verdict]]) -> Tensor:
+        logits = self.network(batch.ids, batch.types, batch.mask)[:, 0]  # [examples, outputs]
+        targets = [example.target[: logits.shape[1]] for example in examples]
+        wanted = logits.new_tensor([[bool(value) for value in row] for row in targets])
+        known = logits.new_tensor([[value is not None for value in row] for row in targets])
+        losses = nn.functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
+        return torch.mean((losses * known).sum(1))
 
     def fit(self, runner: Runner, dev: Sequence[Question]) -> Fit:
         network = self.predictor(runner)
