@@ -49,7 +49,10 @@ _GENERAL = (
 )
 # Under a frozen encoder an epoch costs a fraction, and the heads need more of them than it does.
 _HEADS = "--set frozen_layers=6 --set batch_tokens=1024 --set head_learning_rate=3e-3"
-_GENTLE = "--set frozen_layers=2 --set warmup=0.05 --set head_learning_rate=1e-3"
+_GENTLE = (
+    "--set frozen_layers=2 --set warmup=0.05 --set head_learning_rate=1e-3 --set averaging=0.995 "
+    "--set patience=9"
+)
 
 
 def _shares(recipe: str, **shares: float) -> str:
@@ -79,7 +82,7 @@ STEPS = {
         ncbi_disease=0.02, nlm_gene=0.04,
     ),
     "general-dev": f"events {_CORPORA} {_GENERAL} --encoder runs/general-heads --epochs 3 --seed 1",
-    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 5 --seed 2 "
+    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 9 --seed 2 "
     "--encoder runs/general-dev --set head_learning_rate=1.5e-3 "
     + _shares(
         "general", epi=0.12, ge09=0.12, chemprot=0.45, biored=0.22, bc5cdr=0.1, ncbi_disease=0.04,
@@ -93,7 +96,7 @@ STEPS = {
     "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set learning_rate=1e-4",
     "genia-heads": f"events GE09/train {_GENIA} {_HEADS} --encoder runs/genia-triggers --epochs 4",
     "genia": f"events GE09/train {_GENIA_MORE} {_GENIA} {_GENTLE} --encoder runs/genia-heads "
-    "--epochs 2 --seed 1 --set learning_rate=2e-4 --set word_dropout=0.03 "
+    "--epochs 5 --seed 1 --set learning_rate=2e-4 --set word_dropout=0.03 "
     + _shares("events", ge09_reworded=0.3),
     "ideal-dev": f"ideal BIOASQ:3-7 {_ON_8B}",
     "yesno-dev": f"yesno BIOASQ:1-7 {_ON_8B}",
