@@ -29,6 +29,10 @@ _NOISY = "--set word_dropout=0.06"
 _LEAN = f"{_NOISY} --set label_prefix=false --set window=128 --set batch_tokens=480"
 _TAUGHT = f"{_LEAN} --unlabelled runs/snippets.jsonl"
 _BY_CG = f"{_TAUGHT} --teacher runs/cg-small --teacher runs/cg-large"
+_MLEE_DEV = "triggers MLEE/train --dev MLEE/devel --exclude MLEE/test --exclude MLEE/devel"
+_BY_MLEE = (
+    f"{_TAUGHT} --teacher runs/mlee-alone --teacher runs/mlee-small --teacher runs/mlee-large"
+)
 _ON_8B = f"--dev BIOASQ:8 --exclude BIOASQ:8 {_UNSEEN}"
 _FINAL = "--seed 1 --set head_learning_rate=1e-3"
 _GENIA = f"--dev runs/genia-slice --exclude runs/genia-slice GE09/devel {_SCORED}"
@@ -53,6 +57,8 @@ _GENTLE = (
     "--set frozen_layers=2 --set warmup=0.05 --set head_learning_rate=1e-3 --set averaging=0.995 "
     "--set patience=9"
 )
+# A model of triggers alone teaches, so that the other heads cost the triggers nothing.
+_KEPT = "--unlabelled runs/snippets.jsonl --set unlabelled=1"
 
 
 def _shares(recipe: str, **shares: float) -> str:
@@ -76,24 +82,36 @@ STEPS = {
     "--epochs 2 --settings-from runs/cg-dev --set unlabelled=0.5 --set learning_rate=8e-5",
     "cg-fast": f"{_CG_DEV} {_TAUGHT} --teacher runs/cg-dev --encoder runs/cg-dev --epochs 3 "
     "--set layers=3 --set learning_rate=3e-4",
+    "mlee-alone": "triggers MLEE/train",
+    "mlee-small": f"{_MLEE_DEV} {_LEAN} --encoder runs/cg-dev --epochs 4 "
+    "--set learning_rate=1.5e-4",
+    "mlee-large": f"{_MLEE_DEV} {_LEAN} --encoder runs/cg-large --epochs 4 "
+    "--set learning_rate=1e-4",
+    "mlee-taught": f"{_MLEE_DEV} {_BY_MLEE} --encoder runs/mlee-small --epochs 2 "
+    "--set unlabelled=3 --set learning_rate=1e-4 --set head_learning_rate=1e-3",
+    "mlee-triggers": f"triggers MLEE/train MLEE/devel --exclude MLEE/test {_BY_MLEE} {_FINAL} "
+    "--epochs 2 --encoder runs/mlee-taught --settings-from runs/mlee-taught --set unlabelled=0.5 "
+    "--set learning_rate=8e-5",
     "general-heads": f"events {_CORPORA} {_GENERAL} {_HEADS} --encoder runs/cg-triggers --epochs 3 "
     + _shares(
         "general", epi=0.3, ge09=0.4, chemprot=0.3, drugprot=0.6, biored=0.1, bc5cdr=0.04,
         ncbi_disease=0.02, nlm_gene=0.04,
     ),
     "general-dev": f"events {_CORPORA} {_GENERAL} --encoder runs/general-heads --epochs 3 --seed 1",
-    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 9 --seed 2 "
+    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 7 --seed 2 "
     "--encoder runs/general-dev --set head_learning_rate=1.5e-3 "
     + _shares(
         "general", epi=0.12, ge09=0.12, chemprot=0.45, biored=0.22, bc5cdr=0.1, ncbi_disease=0.04,
         nlm_gene=0.07,
     ),
     "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general --epochs 4 "
-    "--settings-from runs/general --set learning_rate=1e-4 " + _shares("events", cg_reworded=0.3),
+    f"--settings-from runs/general --set learning_rate=1e-4 {_KEPT} --teacher runs/cg-triggers "
+    + _shares("events", cg_reworded=0.3),
     "mlee-dev": f"events MLEE/train {_MLEE_MORE} --dev MLEE/devel --exclude MLEE/test MLEE/devel "
     f"{_GENTLE} --encoder runs/cg --epochs 4 " + _shares("events", mlee_reworded=0.3),
-    "mlee": f"events MLEE/train MLEE/devel --exclude MLEE/test {_GENTLE} --seed 1 --epochs 2 "
-    "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set learning_rate=1e-4",
+    "mlee": f"events MLEE/train MLEE/devel --exclude MLEE/test {_GENTLE} --seed 1 --epochs 4 "
+    "--encoder runs/mlee-dev --settings-from runs/mlee-dev --set learning_rate=1e-4 "
+    f"{_KEPT} --teacher runs/mlee-triggers",
     "genia-heads": f"events GE09/train {_GENIA} {_HEADS} --encoder runs/genia-triggers --epochs 4",
     "genia": f"events GE09/train {_GENIA_MORE} {_GENIA} {_GENTLE} --encoder runs/genia-heads "
     "--epochs 5 --seed 1 --set learning_rate=2e-4 --set word_dropout=0.03 "
@@ -141,11 +159,12 @@ def expand(words: str, data: Path) -> list[str]:
 
 
 def _shipped(step: str) -> ModelFolder:
-    """`cg` takes its triggers' settings from the one slice of CG that a model had not seen."""
+    """A taught model takes its triggers' settings from its teacher, whose doubts it has learned."""
     folder = ModelFolder.open(RUNS / step)
-    if step != "cg":
+    if step not in ("cg", "mlee"):
         return folder
-    settings = folder.config.settings | ModelFolder.open(RUNS / "cg-triggers").config.settings
+    teacher = ModelFolder.open(RUNS / f"{step}-triggers")
+    settings = folder.config.settings | teacher.config.settings
     return replace(folder, config=replace(folder.config, settings=settings))
 
 

@@ -57,6 +57,17 @@ def test_a_student_learns_a_trigger_that_only_its_teacher_has_seen(
     assert "model-labelled by teacher" in (tmp_path / "student" / "README.md").read_text("utf-8")
 
 
+def test_a_student_of_whole_events_learns_its_teachers_triggers_too(
+    quick, teacher, annotated, texts, tmp_path
+):
+    student, changes = tmp_path / "student", quick | {"word_dropout": 0.0, "epochs": 10}
+    taught = {"teacher": teacher, "unlabelled": texts}
+    biosift.train("events", annotated, output=student, changes=changes, threads=1, **taught)
+    assert ModelFolder.open(student).task == "events"
+    [trigger] = biosift.TriggerDetector.load(student)("myc blocks tnf in cells.").triggers
+    assert (trigger.text, trigger.type) == ("blocks", "Down")
+
+
 def test_annotated_and_excluded_documents_are_not_taught(
     quick, teacher, annotated, texts, make_corpus
 ):

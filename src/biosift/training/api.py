@@ -55,9 +55,10 @@ def train(
         raise ConflictError(
             f"Give one of {option('dev')}, {option('dev_fraction')} and {option('settings_from')}."
         )
-    if bool(teachers) != bool(texts) or (teachers and task != "triggers"):
+    if bool(teachers) != bool(texts) or (teachers and task not in ("triggers", "events")):
         raise ConflictError(
-            f"{option('teacher')} and {option('unlabelled')} go together, in training triggers."
+            f"{option('teacher')} and {option('unlabelled')} go together, in training triggers "
+            "or events."
         )
     if not 0 <= dev_fraction <= 0.9:
         raise InputError(f"{option('dev_fraction')} is a share: give 0 to 0.9.")

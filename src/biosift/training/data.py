@@ -91,7 +91,7 @@ def read_data(recipe: Recipe, sources: Sources) -> Data:
             "training."
         )
     groups = {"train": seen, "dev": marks(*dev), "excluded": excluded}
-    teachers = [ModelFolder.open(name, recipe.task) for name in sources.teachers]
+    teachers = [ModelFolder.open(name, "triggers") for name in sources.teachers]
     return Data(train, dev, groups, teachers, _unlabelled(sources, set().union(*groups.values())))
 
 

@@ -26,7 +26,7 @@ from biosift.training.export import check_folder, export_graphs, write_folder
 from biosift.training.loop import Trainer
 from biosift.training.precision import choose_device
 from biosift.training.recipe import Recipe, TriggerRecipe
-from biosift.training.tasks.distillation import DistillationTask
+from biosift.training.tasks.distillation import TAUGHT
 from biosift.training.tasks.task import Fit, Task
 
 _log = logging.getLogger(__name__)
@@ -50,8 +50,8 @@ def make_task(recipe: Recipe, data: Data) -> Task[Any, Any]:
     for model in _forebears(start, data):
         warn_of_parent(data, model.name, model.trained_on)
     torch.manual_seed(recipe.seed)
-    if data.teachers and recipe.task == "triggers" and isinstance(recipe, TriggerRecipe):
-        return DistillationTask(recipe, start, data)
+    if data.teachers and isinstance(recipe, TriggerRecipe):
+        return TAUGHT[recipe.task](recipe, start, data)
     return task_class(recipe.task)(recipe, start, data.train)
 
 

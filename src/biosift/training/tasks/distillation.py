@@ -16,8 +16,9 @@ from biosift.training.batches import Batch
 from biosift.training.data import Data
 from biosift.training.encoder import Start
 from biosift.training.recipe import TriggerRecipe
+from biosift.training.tasks.events import EventTask
 from biosift.training.tasks.task import Example
-from biosift.training.tasks.triggers import TriggerTask, by_sentence, sentence_edges
+from biosift.training.tasks.triggers import TaggingTask, TriggerTask, by_sentence, sentence_edges
 from biosift.training.teachers import Teacher, Unlabelled
 
 
@@ -27,7 +28,7 @@ class Taught:
     words: Unlabelled
 
 
-class DistillationTask(TriggerTask):
+class Distillation(TaggingTask[Any, Any]):
     """The target is the mean of the teachers' distributions over paths, so doubt is taught too."""
 
     def __init__(self, recipe: TriggerRecipe, start: Start, data: Data) -> None:
@@ -37,7 +38,7 @@ class DistillationTask(TriggerTask):
         self._unlabelled = data.unlabelled
 
     def examples(self, random: Random) -> list[Example[Any]]:
-        examples: list[Example[Any]] = list(super().examples(random))
+        examples = list(super().examples(random))  # type: ignore[safe-super]  # the next base's
         wanted = self.recipe.unlabelled * sum(len(each.target.positions) for each in examples)
         documents = random.sample(self._unlabelled, len(self._unlabelled))
         for example in (each for document in documents for each in self._windows(document)):
@@ -56,15 +57,17 @@ class DistillationTask(TriggerTask):
 
     def loss(self, batch: Batch, examples: Sequence[Example[Any]]) -> Tensor:
         targets = [example.target for example in examples]
-        states, emissions = self._forward(batch, [each.positions for each in targets])
+        # The text is drawn anew in each epoch, so no task's store of states applies.
+        states, outputs = TaggingTask._forward(self, batch, examples)
         sizes = [len(each.positions) for each in targets]
         is_taught = np.repeat([isinstance(each, Taught) for each in targets], sizes)
         losses = []
         if annotated := [each for each in targets if not isinstance(each, Taught)]:
             rows = np.flatnonzero(~is_taught)
-            losses.append(self._annotated_loss(states[rows], emissions[rows], annotated))
+            own = [each[rows] for each in outputs]
+            losses.append(self._summed_loss(states[rows], own, annotated))
         if texts := [each.words for each in targets if isinstance(each, Taught)]:
-            losses.append(self._taught_loss(emissions[np.flatnonzero(is_taught)], texts))
+            losses.append(self._taught_loss(outputs[0][np.flatnonzero(is_taught)], texts))
         return torch.stack(losses).sum() / len(states)
 
     def _taught_loss(self, emissions: Tensor, texts: Sequence[Unlabelled]) -> Tensor:
@@ -75,3 +78,14 @@ class DistillationTask(TriggerTask):
         lengths = [len(sentence) for each in texts for sentence in each.sentences]
         emissions, marginals, mask = by_sentence(lengths, emissions, marginals)
         return self.network.crf.cross_entropy(emissions, marginals, steps, mask)
+
+
+class TaughtTriggers(Distillation, TriggerTask):
+    pass
+
+
+class TaughtEvents(Distillation, EventTask):
+    """The teachers give only triggers. Entities and arguments are learned from the annotations."""
+
+
+TAUGHT: dict[str, type[Distillation]] = {"triggers": TaughtTriggers, "events": TaughtEvents}

@@ -27,14 +27,14 @@ from biosift.training.tasks.corpora import Annotated, Coverage, derive_schema, r
 from biosift.training.tasks.event_examples import UNKNOWN, ExampleMaker, Gold
 from biosift.training.tasks.event_settings import fit_settings
 from biosift.training.tasks.labels import TagWriter, find_labels, find_splits, warn_of_lost
-from biosift.training.tasks.task import Example, Fit, Task
-from biosift.training.tasks.triggers import by_sentence, make_packer, ordered_labels, word_states
+from biosift.training.tasks.task import Example, Fit
+from biosift.training.tasks.triggers import TaggingTask, by_sentence, make_packer, ordered_labels
 
 _SPURIOUS = 0.1  # the chance from which an unlabelled word is tried as a trigger
 _MODIFIER_WEIGHT = 3.0
 
 
-class EventTask(Task[Annotated, Gold]):
+class EventTask(TaggingTask[Annotated, Gold]):
     unfitted = UNFITTED
     network: EventNetwork
 
@@ -96,9 +96,10 @@ class EventTask(Task[Annotated, Gold]):
             for example in random.sample(all, round(self.recipe.use(name).share * len(all)))
         ]
 
-    def loss(self, batch: Batch, examples: Sequence[Example[Gold]]) -> Tensor:
-        golds = [example.target for example in examples]
-        states, (emissions, entity_emissions, words) = self._forward(batch, examples)
+    def _summed_loss(
+        self, states: Tensor, outputs: Sequence[Tensor], golds: Sequence[Gold]
+    ) -> Tensor:
+        emissions, entity_emissions, words = outputs
         possible = torch.from_numpy(np.concatenate([self._possible(gold, 0) for gold in golds]))
         named = torch.from_numpy(np.concatenate([self._possible(gold, 1) for gold in golds]))
         possible, named = possible.to(words.device), named.to(words.device)
@@ -108,21 +109,20 @@ class EventTask(Task[Annotated, Gold]):
             entity_emissions.logsumexp(1).sum() - allowed.logsumexp(1).sum()
         )
         wrong = (emissions.detach().softmax(1) * ~possible)[:, 1::2].cpu().numpy()
-        loss = loss + self.recipe.argument_weight * self._event_loss(words, wrong, golds)
-        return loss.div(len(words))
+        return loss.add(self._event_loss(words, wrong, golds), alpha=self.recipe.argument_weight)
 
     def _forward(
         self, batch: Batch, examples: Sequence[Example[Gold]]
     ) -> tuple[Tensor, list[Tensor]]:
         """A wholly frozen encoder reads each window once, so later epochs cost only the heads."""
-        network, positions = self.network, [each.target.positions for each in examples]
+        network = self.network
         if self.recipe.label_prefix or any(p.requires_grad for p in network.encoder.parameters()):
-            return word_states(network, self.recipe, self.vocabulary, batch, positions)
+            return super()._forward(batch, examples)
         if new := [n for n, each in enumerate(examples) if id(each) not in self._states]:
             network.encoder.eval()
             read = network.encode(batch.ids[new], batch.types[new], batch.mask[new])
             for n, own in zip(new, read, strict=True):
-                self._states[id(examples[n])] = own[positions[n]].half()
+                self._states[id(examples[n])] = own[examples[n].target.positions].half()
         states = torch.cat([self._states[id(each)] for each in examples]).float()
         return states, [each[0] for each in network.results(states[None])]
 

@@ -1,11 +1,13 @@
 """Training BioLSL on standoff corpora."""
 
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -36,7 +38,7 @@ from biosift.training.tasks.labels import (
     types_by_span,
     warn_of_lost,
 )
-from biosift.training.tasks.task import Example, Fit, Task
+from biosift.training.tasks.task import Example, Fit, Item, Target, Task
 
 _BIASES = np.linspace(-3, 3, 7)
 _LEAST_ROOM = 32  # positions for text: twice the longest word
@@ -91,27 +93,41 @@ def make_packer(
     return packer
 
 
-def word_states(
-    network: BioLSL,
-    recipe: TriggerRecipe,
-    vocabulary: Vocabulary,
-    batch: Batch,
-    positions: Sequence[NDArray[np.int64]],
-) -> tuple[Tensor, list[Tensor]]:
-    """Return the words' states, [words, width], and each of the network's outputs for them."""
-    ids = batch.ids
-    rows = np.repeat(np.arange(len(positions)), [len(each) for each in positions])
-    columns = np.concatenate(positions)
-    if recipe.word_dropout:
-        hidden = torch.rand(len(rows)).numpy() < recipe.word_dropout
-        ids[rows[hidden], columns[hidden]] = vocabulary.unknown
-    states = network.encode(ids, batch.types, batch.mask)
-    return states[rows, columns], [each[rows, columns] for each in network.results(states)]
+class TaggingTask(Task[Item, Target]):
+    """A task whose network tags triggers, in its first output."""
 
-
-class TriggerTask(Task[Document, Words]):
-    unfitted = UNFITTED
     network: BioLSL
+    packer: Packer
+
+    def _layouts(self, document: Document) -> list[Layout]:
+        groups = passages(document.text, split_sentences(document.text))
+        return [self.packer.lay_out(document.text, sentences) for sentences in groups]
+
+    def loss(self, batch: Batch, examples: Sequence[Example[Any]]) -> Tensor:
+        states, outputs = self._forward(batch, examples)
+        return self._summed_loss(states, outputs, [each.target for each in examples]) / len(states)
+
+    def _forward(
+        self, batch: Batch, examples: Sequence[Example[Any]]
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Return the words' states, [words, width], and each of the network's outputs for them."""
+        ids, positions = batch.ids, [each.target.positions for each in examples]
+        rows = np.repeat(np.arange(len(positions)), [len(each) for each in positions])
+        columns = np.concatenate(positions)
+        if self.recipe.word_dropout:
+            hidden = torch.rand(len(rows)).numpy() < self.recipe.word_dropout
+            ids[rows[hidden], columns[hidden]] = self.vocabulary.unknown
+        states = self.network.encode(ids, batch.types, batch.mask)
+        return states[rows, columns], [each[rows, columns] for each in self.network.results(states)]
+
+    @abstractmethod
+    def _summed_loss(
+        self, states: Tensor, outputs: Sequence[Tensor], targets: Sequence[Target]
+    ) -> Tensor: ...
+
+
+class TriggerTask(TaggingTask[Document, Words]):
+    unfitted = UNFITTED
 
     def __init__(self, recipe: TriggerRecipe, start: Start, items: Sequence[Document]) -> None:
         super().__init__(recipe, start, items)
@@ -147,10 +163,6 @@ class TriggerTask(Task[Document, Words]):
     def identify(item: Document) -> tuple[str, str]:
         return item.id, item.text
 
-    def _layouts(self, document: Document) -> list[Layout]:
-        groups = passages(document.text, split_sentences(document.text))
-        return [self.packer.lay_out(document.text, sentences) for sentences in groups]
-
     def _tag(
         self, document: Document, tagging: TagWriter, entity_tagging: TagWriter
     ) -> Iterator[Example[Words]]:
@@ -168,22 +180,10 @@ class TriggerTask(Task[Document, Words]):
     def examples(self, random: Random) -> list[Example[Words]]:
         return self._examples
 
-    def loss(self, batch: Batch, examples: Sequence[Example[Words]]) -> Tensor:
-        targets = [example.target for example in examples]
-        states, emissions = self._forward(batch, [each.positions for each in targets])
-        return self._annotated_loss(states, emissions, targets) / len(states)
-
-    def _forward(
-        self, batch: Batch, positions: Sequence[NDArray[np.int64]]
-    ) -> tuple[Tensor, Tensor]:
-        """The words' states, [words, width], and their emissions, [words, tags]."""
-        found = word_states(self.network, self.recipe, self.vocabulary, batch, positions)
-        return found[0], found[1][0]
-
-    def _annotated_loss(
-        self, states: Tensor, emissions: Tensor, targets: Sequence[Words]
+    def _summed_loss(
+        self, states: Tensor, outputs: Sequence[Tensor], targets: Sequence[Words]
     ) -> Tensor:
-        device = states.device
+        emissions, device = outputs[0], states.device
         tags = torch.from_numpy(np.concatenate([each.tags for each in targets])).to(device)
         if self.recipe.crf:
             lengths = [length for each in targets for length in each.lengths]
