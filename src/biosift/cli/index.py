@@ -7,7 +7,7 @@ import typer
 
 from biosift.cli import inputs
 from biosift.cli.console import note
-from biosift.cli.options import Device, Threads, VocabularyFile
+from biosift.cli.options import Device, LibraryModel, Threads, VocabularyFile
 
 _NAMED = 100  # of the papers whose text was replaced
 
@@ -24,16 +24,7 @@ def command(
     no_triggers: Annotated[
         bool, typer.Option("--no-triggers", help="Index the text alone, which is much faster.")
     ] = False,
-    model: Annotated[
-        str | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="MODEL",
-            help="A bundled name, a folder or a hub id.",
-            show_default="the library's, else general",
-        ),
-    ] = None,
+    model: LibraryModel = None,
     vocabulary: VocabularyFile = None,
     threads: Threads = None,
     device: Device = "auto",

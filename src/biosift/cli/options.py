@@ -22,10 +22,11 @@ Device = Annotated[
     Literal["auto", "cpu", "cuda"], typer.Option(help="Where to run. auto takes a usable GPU.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON.")]
-ModelOption = Annotated[
-    str,
-    typer.Option("--model", "-m", metavar="MODEL", help="A bundled name, a folder or a hub id."),
-]
+_model = partial(
+    typer.Option, "--model", "-m", metavar="MODEL", help="A bundled name, a folder or a hub id."
+)
+ModelOption = Annotated[str, _model()]
+LibraryModel = Annotated[str | None, _model(show_default="the library's, else general")]
 VocabularyFile = Annotated[
     str | None,
     typer.Option(

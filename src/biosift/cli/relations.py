@@ -11,7 +11,15 @@ import typer
 from biosift.cli import inputs, outputs
 from biosift.cli.console import note
 from biosift.cli.extraction import progress_for
-from biosift.cli.options import Device, MinScore, Threads, VocabularyFile, as_usage_error, panel
+from biosift.cli.options import (
+    Device,
+    LibraryModel,
+    MinScore,
+    Threads,
+    VocabularyFile,
+    as_usage_error,
+    panel,
+)
 from biosift.formats.writers.relations import FORMATS, choose_format, write
 from biosift.text.document import Document
 
@@ -74,16 +82,7 @@ def command(
         str | None,
         panel("Output")("--to", metavar="FORMAT", help=f"Write as this: {', '.join(FORMATS)}."),
     ] = None,
-    model: Annotated[
-        str | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="MODEL",
-            help="A bundled name, a folder or a hub id.",
-            show_default="general",
-        ),
-    ] = None,
+    model: LibraryModel = None,
     vocabulary: VocabularyFile = None,
     threads: Threads = None,
     device: Device = "auto",

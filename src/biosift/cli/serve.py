@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from biosift.cli.console import note
-from biosift.cli.options import Device, Threads, as_usage_error
+from biosift.cli.options import Device, LibraryModel, Threads, as_usage_error
 from biosift.errors import MissingExtraError
 
 
@@ -33,16 +33,7 @@ def command(
             metavar="SECRET", envvar="BIOSIFT_TOKEN", help="Answer only those who send this."
         ),
     ] = None,
-    model: Annotated[
-        str | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="MODEL",
-            help="The model: a bundled name, a folder or a hub id.",
-            show_default="the library's, else general",
-        ),
-    ] = None,
+    model: LibraryModel = None,
     threads: Threads = None,
     device: Device = "auto",
 ) -> None:
