@@ -135,7 +135,7 @@ STEPS = {
     "rerank": "ideal BIOASQ:1 --recipe rerank",
 }  # fmt: skip
 _MEGABYTES = {
-    "general": 7.5, "genia": 5, "cg": 7, "cg-fast": 2.4, "mlee": 7, "ideal": 2, "yesno": 5,
+    "general": 8, "genia": 7, "cg": 8, "cg-fast": 2.4, "mlee": 8, "ideal": 2, "yesno": 5,
     "spans": 7, "rerank": 0,
 }  # fmt: skip
 
