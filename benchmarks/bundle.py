@@ -57,6 +57,10 @@ _GENTLE = (
     "--set frozen_layers=2 --set warmup=0.05 --set head_learning_rate=1e-3 --set averaging=0.995 "
     "--set patience=9"
 )
+_LATE = {
+    "epi": 0.12, "ge09": 0.12, "chemprot": 0.45, "biored": 0.22, "bc5cdr": 0.1,
+    "ncbi_disease": 0.04, "nlm_gene": 0.07,
+}  # fmt: skip
 # A model of triggers alone teaches, so that the other heads cost the triggers nothing.
 _KEPT = "--unlabelled runs/snippets.jsonl --set unlabelled=1"
 
@@ -98,14 +102,15 @@ STEPS = {
         ncbi_disease=0.02, nlm_gene=0.04,
     ),
     "general-dev": f"events {_CORPORA} {_GENERAL} --encoder runs/general-heads --epochs 3 --seed 1",
-    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 7 --seed 2 "
-    "--encoder runs/general-dev --set head_learning_rate=1.5e-3 "
-    + _shares(
-        "general", epi=0.12, ge09=0.12, chemprot=0.45, biored=0.22, bc5cdr=0.1, ncbi_disease=0.04,
-        nlm_gene=0.07,
-    ),
-    "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general --epochs 4 "
-    f"--settings-from runs/general --set learning_rate=1e-4 {_KEPT} --teacher runs/cg-triggers "
+    "general-long": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} {_GENERAL} {_GENTLE} --epochs 7 "
+    "--seed 2 --encoder runs/general-dev --set head_learning_rate=1.5e-3 "
+    + _shares("general", **_LATE),
+    "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} runs/reworded/invented.jsonl {_GENERAL} "
+    f"{_GENTLE} --epochs 2 --seed 3 --encoder runs/general-long --set learning_rate=1.2e-4 "
+    + _shares("general", **_LATE | {"cg_reworded": 0.15, "pc_reworded": 0.25, "invented": 0.5}),
+    "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general-long --epochs 4 "
+    f"--settings-from runs/general-long --set learning_rate=1e-4 {_KEPT} "
+    "--teacher runs/cg-triggers "
     + _shares("events", cg_reworded=0.3),
     "mlee-dev": f"events MLEE/train {_MLEE_MORE} --dev MLEE/devel --exclude MLEE/test MLEE/devel "
     f"{_GENTLE} --encoder runs/cg --epochs 4 " + _shares("events", mlee_reworded=0.3),

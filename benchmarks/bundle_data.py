@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from bundle_grammar import invented
 from bundle_rewording import reworded
 from library_collection import snippet_documents
 
@@ -78,7 +79,7 @@ def slice_genia(data: Path, target: Path) -> None:
 
 
 def reword(data: Path, held_out: list[Path], target: Path) -> None:
-    """Write CORPUS-reworded.jsonl for four corpora, from nothing that is `held_out`."""
+    """Write invented.jsonl and four CORPUS-reworded.jsonl, from nothing that is `held_out`."""
 
     def read(path: Path) -> list[biosift.Document]:
         return read_corpus(path) if path.is_dir() else list(biosift.read(path))
@@ -94,6 +95,8 @@ def reword(data: Path, held_out: list[Path], target: Path) -> None:
         documents = free(data / "events" / corpus / "train")
         found = reworded(documents, () if corpus == "ge09" else named)
         biosift.write(found, target / f"{corpus}-reworded.jsonl")
+    sources = [each for c in ("cg", "pc", "epi") for each in free(data / "events" / c / "train")]
+    biosift.write(invented([*sources, *named], 9_000), target / "invented.jsonl")
 
 
 def _copy(source: Path, stems: list[str], target: Path) -> None:

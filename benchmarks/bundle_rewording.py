@@ -14,7 +14,7 @@ from biosift.text.sentences import split_sentences
 from biosift.text.type_names import common_name
 
 _LONGEST = 260  # characters of a sentence
-_VERBS = {
+VERBS = {
     "Positive_regulation": "induce increase enhance promote stimulate activate upregulate augment "
     "potentiate elevate trigger elicit boost facilitate accelerate amplify transactivate evoke",
     "Negative_regulation": "inhibit reduce suppress block decrease prevent downregulate attenuate "
@@ -22,33 +22,33 @@ _VERBS = {
     "destabilize counteract lower hinder curtail restrain",
     "Regulation": "regulate affect modulate alter influence stabilise stabilize govern",
 }
-_MODIFICATIONS = {
+MODIFICATIONS = {
     f"{prefix}{stem}ion".capitalize(): f"{prefix}{stem}"
     for stem in ("phosphorylat", "ubiquitinat", "acetylat", "methylat", "glycosylat", "hydroxylat")
     for prefix in ("", "de")
 }
 _BASES = {
-    *" ".join(_VERBS.values()).split(),
-    *(f"{stem}e" for stem in _MODIFICATIONS.values()),
+    *" ".join(VERBS.values()).split(),
+    *(f"{stem}e" for stem in MODIFICATIONS.values()),
     *"bind interact associate express mediate require cause produce secrete up-regulate "
     "down-regulate inactivate degrade cleave restore reverse disrupt control".split(),
 }
-_DENIALS = {
+DENIALS = {
     "s": ("does not", "fails to", "cannot", "is unable to", "does not significantly"),
     "ed": ("did not", "failed to", "could not", "was unable to", "did not significantly"),
 }
 _NO_EFFECT = ("had no {} on", "had no significant {} on", "had little or no {} on")
-_HEDGES = ("may", "might", "could", "appears to", "seems to", "is likely to")
+HEDGES = ("may", "might", "could", "appears to", "seems to", "is likely to")
 _BE = re.compile(r"\b(is|are|was|were) (\w+ly )?$")
 
 
-def _inflected(base, ending):
+def inflected(base, ending):
     if ending == "s":
         return base + ("es" if base.endswith(("s", "sh")) else "s")
     return base.removesuffix("e") + ending if ending else base
 
 
-_FORMS = {_inflected(base, end): (base, end) for base in _BASES for end in ("s", "ed", "ing", "")}
+_FORMS = {inflected(base, end): (base, end) for base in _BASES for end in ("s", "ed", "ing", "")}
 
 
 def _edited(sentence, start, end, words):
@@ -110,7 +110,7 @@ def _is_active(sentence, trigger):
     before, after = sentence.text[: trigger.start], sentence.text[trigger.end :]
     nouns = (each for each in sentence.triggers if each.text.endswith(("on", "is", "ty", "nt")))
     return (
-        _FORMS.get(trigger.text, ("", ""))[1] in _DENIALS
+        _FORMS.get(trigger.text, ("", ""))[1] in DENIALS
         and any(each.end == trigger.start - 1 for each in (*sentence.entities, *nouns))
         and before.endswith(" ")
         and re.match(r" (?!by|and|or|in|of|with|at|after|to)\w", after)
@@ -124,9 +124,9 @@ def _deny(sentence, random):
             yield _changed(denied, events, negated=True)
         elif _is_active(sentence, trigger):
             base, ending = _FORMS[trigger.text]
-            denied = _around(sentence, trigger, f"{random.choice(_DENIALS[ending])} ", base)
+            denied = _around(sentence, trigger, f"{random.choice(DENIALS[ending])} ", base)
             yield _changed(denied, events, negated=True)
-            if trigger.type in _VERBS:
+            if trigger.type in VERBS:
                 before, after = random.choice(_NO_EFFECT).split("{}")
                 noun = random.choice(("effect", "effect", "influence", "impact"))
                 denied = _around(sentence, trigger, before, noun, after)
@@ -164,7 +164,7 @@ def _hedge(sentence, random):
     for trigger, events in _clauses(sentence):
         if _is_active(sentence, trigger):
             hedged = _around(
-                sentence, trigger, f"{random.choice(_HEDGES)} ", _FORMS[trigger.text][0]
+                sentence, trigger, f"{random.choice(HEDGES)} ", _FORMS[trigger.text][0]
             )
             yield _changed(hedged, events, speculated=True)
 
@@ -172,20 +172,20 @@ def _hedge(sentence, random):
 def _other_verb(sentence, random):
     for trigger in sentence.triggers:
         base, ending = _FORMS.get(trigger.text, ("", ""))
-        if base in _VERBS.get(trigger.type, "").split():
+        if base in VERBS.get(trigger.type, "").split():
             events = [event for event in sentence.events if event.trigger == trigger.id]
-            type = random.choice(list(_VERBS))
-            verb = _inflected(random.choice(_VERBS[type].split()), ending)
+            type = random.choice(list(VERBS))
+            verb = inflected(random.choice(VERBS[type].split()), ending)
             yield _changed(_around(sentence, trigger, "", verb), events, type=type)
 
 
 def _other_modification(sentence, random, known):
     for trigger in sentence.triggers:
-        stem = _MODIFICATIONS.get(trigger.type)
+        stem = MODIFICATIONS.get(trigger.type)
         if stem and trigger.text.startswith(stem):
             events = [event for event in sentence.events if event.trigger == trigger.id]
-            type = random.choice([each for each in _MODIFICATIONS if each in known])
-            words = trigger.text.replace(stem, _MODIFICATIONS[type])
+            type = random.choice([each for each in MODIFICATIONS if each in known])
+            words = trigger.text.replace(stem, MODIFICATIONS[type])
             yield _changed(_around(sentence, trigger, "", words), events, type=type)
 
 
@@ -213,7 +213,7 @@ def _sentences(document):
             yield replace(sentence, meta={})
 
 
-def _names(documents):
+def plain_names(documents):
     found = {"Gene_or_gene_product": set(), "Simple_chemical": set()}
     for entity in (entity for document in documents for entity in document.entities):
         if re.fullmatch(r"[^\W\d][\w -]{1,18}\w", entity.text):
@@ -223,7 +223,7 @@ def _names(documents):
 
 def reworded(documents, others=()):
     """Yield new one-sentence documents, with genes and chemicals from these or from `others`."""
-    names = _names([*documents, *others])
+    names = plain_names([*documents, *others])
     random, known = Random(0), {t.type for each in documents for t in each.triggers}
     rules = {
         _deny: 1,
