@@ -108,6 +108,10 @@ STEPS = {
     "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} runs/reworded/invented.jsonl {_GENERAL} "
     f"{_GENTLE} --epochs 2 --seed 3 --encoder runs/general-long --set learning_rate=1.2e-4 "
     + _shares("general", **_LATE | {"cg_reworded": 0.15, "pc_reworded": 0.25, "invented": 0.5}),
+    # Every parent of `cg` has seen all of CG, so a model that has not fits its events' settings.
+    "cg-sibling": f"events CG/train --dev runs/cg-slice --exclude runs/cg-slice {_SCORED} "
+    f"{_GENTLE} --encoder runs/genia --epochs 8 --set learning_rate=2.5e-4 "
+    "--set head_learning_rate=2e-3",
     "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general-long --epochs 4 "
     f"--settings-from runs/general-long --set learning_rate=1e-4 {_KEPT} "
     "--teacher runs/cg-triggers "

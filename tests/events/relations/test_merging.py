@@ -274,3 +274,36 @@ def test_a_guess_yields_to_the_plain_words(text, backwards, expected):
 def test_a_fall_that_was_undone_is_not_the_agents_doing():
     part = down("decline", "KDR", cause="PTEN", score=0.9)
     assert told(read("PTEN rescued the decline in KDR.", part)) == {"PTEN regulates KDR"}
+
+
+@pytest.mark.parametrize(
+    ("text", "parts", "expected"),
+    [
+        (
+            "SRC phosphorylates and inhibits PTEN.",
+            [
+                event("Phosphorylation", "phosphorylates", "PTEN", cause="SRC"),
+                down("inhibits", "PTEN", cause="SRC"),
+            ],
+            {"SRC increases PTEN (Phosphorylation)", "SRC decreases PTEN"},
+        ),
+        (
+            "HDAC6 deacetylates PTEN.",
+            [down("deacetylates", "PTEN", cause="HDAC6")],
+            {"HDAC6 increases PTEN (Deacetylation)"},
+        ),
+        (
+            "SRC lowered PTEN and raised KDR.",
+            [
+                down("lowered", "PTEN", cause="SRC"),
+                down("lowered", up("raised", "KDR", cause="SRC"), cause="SRC"),
+            ],
+            {"SRC decreases PTEN", "SRC increases KDR"},
+        ),
+        ("SRC induced MYC target genes.", [up("induced", "MYC", cause="SRC")], set()),
+    ],
+)
+def test_plain_words_mend_a_misread_event(text, parts, expected):
+    document = LINKER(built(text, *parts))
+    predicted = tuple(replace(each, score=0.9) for each in document.events)
+    assert told(with_relations(replace(document, events=predicted), LINKER)) == expected

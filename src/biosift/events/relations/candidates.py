@@ -20,7 +20,10 @@ from biosift.text.annotations import Effect, Entity, Event, Mark, Relation, Span
 from biosift.text.document import Document, unused_ids
 
 _MOST_MARKS = 150  # a "sentence" with more is a table or a list, and its wording is not read
-_STIMULUS = re.compile(r"\)?[-‐‑–](?:induced|stimulated|evoked|elicited|triggered|treated)\b")
+_MODIFIER = re.compile(
+    r"\)?(?:[-‐‑–](?:induced|stimulated|evoked|elicited|triggered|treated|responsive|regulated)"
+    r"|[- ]target(?:s| genes?))\b"
+)
 _FAINT = 0.3  # the pair head's least score for a pair that no other source proposes
 _TRUSTED = 0.35  # the score from which an event can silence the guesses
 
@@ -73,8 +76,8 @@ class Proposals:
         return iter(found)
 
     def _can_be_ends(self, agent: Mark, target: Mark) -> bool:
-        """In "Y blocked A-induced B", Y does nothing to A."""
-        return not _are_one(agent, target) and not _STIMULUS.match(self._text, target.end)
+        """In "Y blocked A-induced B" and "Y raised A target genes", Y does nothing to A."""
+        return not _are_one(agent, target) and not _MODIFIER.match(self._text, target.end)
 
     def _compare(self, candidates: list[Candidate]) -> None:
         """Note how the phrasing, the other names of a list, and other sentences bear on each."""
@@ -167,7 +170,9 @@ class Proposals:
             is_final = not any(has_direction(self._text, each) for each in triggers)
         else:
             is_final = self._reader.is_composed(relation)
-        return Candidate(relation, {}, is_final=is_final and (relation.score or 1) >= _TRUSTED)
+        is_final &= (relation.score or 1) >= _TRUSTED
+        is_modifying = self._reader.is_modifying(relation)
+        return Candidate(relation, {}, is_final=is_final, is_modifying=is_modifying)
 
     def _guessed(self, guess: Relation) -> Candidate:
         """Complete a guess of the pair head: its aspect from the events, and its perturbation."""
@@ -175,7 +180,7 @@ class Proposals:
         echoes = [
             relation
             for _, event in self._sentence(target).events[:_MOST_MARKS]
-            if event.type in REGULATIONS
+            if event.type in REGULATIONS or any(a.plain_role == "Cause" for a in event.arguments)
             for relation in self._reader.caused_by(event, agent, only=target)
         ]
         same = [each for each in echoes if _agrees(each, guess.effect)]

@@ -34,6 +34,7 @@ class Candidate:
     repeated: float = 0.0
     outdone: float = 0.0
     is_final: bool = False  # no guess is heard on this pair
+    is_modifying: bool = False  # its verb is the modification, as in "A phosphorylates B"
 
     @property
     def strength(self) -> float:
@@ -51,7 +52,7 @@ def settled(candidates: list[Candidate]) -> list[Candidate]:
     kept: list[Candidate] = []
     for each in sorted(candidates, key=lambda candidate: -candidate.vote):
         new = each.relation
-        rival = next((c for c in kept if _are_rivals(c.relation, new)), None)
+        rival = next((c for c in kept if _are_rivals(c, each)), None)
         if rival is None:
             kept.append(each)
         elif SIGN_OF[rival.relation.effect] * SIGN_OF[new.effect] < 0:
@@ -72,7 +73,10 @@ def settled(candidates: list[Candidate]) -> list[Candidate]:
     return kept
 
 
-def _are_rivals(one: Relation, other: Relation) -> bool:
+def _are_rivals(first: Candidate, second: Candidate) -> bool:
+    one, other = first.relation, second.relation
     if (one.effect == "binds") != (other.effect == "binds"):
         return False
+    if first.is_modifying != second.is_modifying and one.event and other.event:
+        return one.aspect == other.aspect  # "A phosphorylates and inhibits B" says two things
     return one.aspect == other.aspect or not (one.aspect and other.aspect) or not other.event

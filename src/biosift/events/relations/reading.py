@@ -38,6 +38,10 @@ _HOLLOW = re.compile(
     r"|potential|agent|drug|factor|role|function|mechanism|program|influence|therap)\w*",
     re.I,
 )
+_AND = re.compile(r" (?:and|but) (?:also |\w+ly )?$")
+_MODIFYING = re.compile(
+    r"((?:de)?(?:phosphoryl|acetyl|methyl|ubiquitin|glycosyl|hydroxyl)at)(?:e[sd]?|ing|ion)", re.I
+)
 _DEEPEST = 8  # events within events; it also ends a cycle
 _MOST_ENDS = 32  # of one event's Causes, and of its Themes
 
@@ -77,6 +81,7 @@ class EventReader:
             for event in self._events
             if event.type == "Negative_regulation" and event.score is not None
             for theme, cause in product(self._parts(event, "Theme"), self._parts(event, "Cause"))
+            if not self._is_next_verb(event, theme)
         }
         for event in self._events:
             for relation in self._relations(event):
@@ -113,6 +118,29 @@ class EventReader:
             for target in islice(self._targets(event, ()), _MOST_ENDS)
             if target.mark.id == relation.target
             for step in target.way[1:]
+        )
+
+    def is_modifying(self, relation: Relation) -> bool:
+        """Tell whether a relation's own event is the modification that it reports."""
+        event = self._index.get(relation.event or "")
+        return isinstance(event, Event) and bool(self._modification(event))
+
+    def _modification(self, event: Event) -> str | None:
+        """Return the modification that an event's word names, whatever type a model gave it."""
+        found = _MODIFYING.fullmatch(self._words(event))
+        return f"{found[1]}ion".capitalize() if found and event.score is not None else None
+
+    def _is_next_verb(self, event: Event, theme: Entity | Event) -> bool:
+        """In "A lowered B and raised C", a model may make the second verb the first one's Theme."""
+        if not isinstance(theme, Event) or theme.score is None or theme.type not in REGULATIONS:
+            return False
+        first, second = self._index.get(event.trigger), self._index.get(theme.trigger)
+        return (
+            isinstance(first, Trigger)
+            and isinstance(second, Trigger)
+            and any(first.text.endswith(e) and second.text.endswith(e) for e in ("ed", "s"))
+            and bool(_AND.search(self._text, first.end, second.start))
+            and self._parts(theme, "Cause") in ([], self._parts(event, "Cause"))
         )
 
     def _parts(self, event: Event, *roles: str) -> list[Entity | Event]:
@@ -157,10 +185,10 @@ class EventReader:
         way = (*way, part)
         made = ("Product",) if part.type == "Conversion" else ()
         themes = self._parts(part, *made, "Theme", "Participant", "Product")
-        if part.type not in REGULATIONS:
-            themes = [each for each in themes if is_molecule(each)]
-            if not themes:
-                yield from self._process(part, way)
+        if part.type in REGULATIONS:
+            themes = [each for each in themes if not self._is_next_verb(part, each)]
+        elif not (themes := [each for each in themes if is_molecule(each)]):
+            yield from self._process(part, way)
         for theme in themes:
             yield from self._targets(theme, way)
 
@@ -227,6 +255,8 @@ class EventReader:
     def _step(self, event: Event) -> int:
         """Return a regulation's sign. A plain word overrules the type that a model gave it."""
         trigger = self._index.get(event.trigger)
+        if self._modification(event):
+            return 1
         if isinstance(trigger, Trigger) and event.score is not None:
             worded = sign_of_word(self._text, trigger)
             if worded is not None:
@@ -235,8 +265,9 @@ class EventReader:
 
     def _relation(self, event: Event, agent: _End, target: _End) -> Relation:
         stated, aspect, last = self._sign(target), None, target.way[-1]
-        if last.type not in REGULATIONS and isinstance(target.mark, Entity):
-            aspect = common_name(last.type)
+        if isinstance(target.mark, Entity):
+            is_regulation = last.type in REGULATIONS
+            aspect = self._modification(last) if is_regulation else common_name(last.type)
         if aspect == "Inactivation" and last is event:  # "A inactivates B"
             stated, aspect = -1, "Activation"
         turn, perturbation = self._perturbation(agent, target.mark)
