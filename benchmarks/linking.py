@@ -1,6 +1,6 @@
 """Accuracy and speed of linking, given the gold mentions of BioRED's training abstracts.
 
-    python benchmarks/linking.py ../shared/data/entities
+    python benchmarks/linking.py DATA/entities
 
 The lexicon's counts are made anew for each fifth of the abstracts, from all the others.
 """

@@ -1,20 +1,12 @@
-"""Fit the model of phrasing on ChemProt's and DrugProt's training sets, and write its weights.
+"""The model of phrasing, fitted on ChemProt's and DrugProt's training sets for relation_fit.py."""
 
-    python benchmarks/phrasing_fit.py ../shared/data
-
-It leaves out DrugProt devel, and the development slices on which relation_fit.py then weighs it.
-"""
-
-import argparse
 import json
 import lzma
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from bundle_data import slice_for_general
 
 from biosift import Document
 from biosift.evaluation.relation_scores import with_stated_relations
@@ -61,14 +53,9 @@ def fit(abstracts: list[list[Example]]) -> dict[str, list[int]]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Fit the model of phrasing.")
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
-    with tempfile.TemporaryDirectory() as scratch:
-        slice_for_general(data, Path(scratch))
-        held = {file.stem for file in Path(scratch).glob("*/*/*.txt")}
-    held |= {file.stem for file in data.glob("relations/drugprot/devel/*.txt")}
+def write_phrasing(data: Path, held_out: set[str]) -> None:
+    """Fit on all but DrugProt devel and what is `held_out`, and write the weights."""
+    held = held_out | {file.stem for file in data.glob("relations/drugprot/devel/*.txt")}
     training = {
         each.id: each
         for corpus in ("chemprot", "drugprot")
@@ -77,8 +64,4 @@ def main() -> None:
     }
     weights = fit([list(examples(each)) for each in training.values()])
     WEIGHTS.write_bytes(lzma.compress(json.dumps(weights, separators=(",", ":")).encode()))
-    print(f"{len(weights):,} features, from {len(training):,} abstracts")
-
-
-if __name__ == "__main__":
-    main()
+    print(f"Phrasing has {len(weights):,} features, from {len(training):,} abstracts.")

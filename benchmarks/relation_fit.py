@@ -1,9 +1,10 @@
 """Fit the scores of relations on abstracts that `general` never trained on, and write the weights.
 
-    python benchmarks/relation_fit.py ../shared/data
+    python benchmarks/relation_fit.py DATA
 
 The abstracts are the development slices of DrugProt's, ChemProt's and Pathway Curation's training
-sets. Each figure comes from weights that were fitted without the abstract that is scored.
+sets. Each figure comes from weights that were fitted without the abstract that is scored. The model
+of phrasing is fitted without the slices first, and with them last.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from bundle_data import slice_for_general
+from phrasing_fit import write_phrasing
 
 from biosift import Document, Extractor
 from biosift.evaluation.relation_scores import score_relations, with_stated_relations
@@ -139,11 +141,13 @@ def main() -> None:
     extractor, abstracts = Extractor.load(arguments.model, threads=arguments.threads), []
     with tempfile.TemporaryDirectory() as scratch:
         slice_for_general(arguments.data, Path(scratch))
+        write_phrasing(arguments.data, {file.stem for file in Path(scratch).glob("*/*/*.txt")})
         for corpus in CORPORA:
             gold = read_corpus(Path(scratch) / "dev" / corpus)
             abstracts += judged(corpus, gold, unmerged(gold, extractor))
     report(abstracts)
     WEIGHTS.write_text(json.dumps(fit(abstracts).weights, indent=1) + "\n", encoding="utf-8")
+    write_phrasing(arguments.data, set())
 
 
 if __name__ == "__main__":

@@ -58,6 +58,11 @@ def test_a_denial_is_a_negated_event_around_another(extractor):
     [
         ("IL-6 and TNF induce MMP-9.", "Positive_regulation(Cause: TNF, Theme: MMP-9)"),
         ("MDM2 binds to p53.", "Binding(Theme: MDM2, Theme2: p53)"),
+        (
+            "USP7 deubiquitinates and stabilizes PD-L1",
+            "Deubiquitination(Cause: USP7, Theme: PD-L1)",
+        ),
+        ("Hypoxia stabilises HIF-1α", "Positive_regulation(Theme: HIF-1α)"),
         ("STAT3 is phosphorylated in these cells.", "Phosphorylation(Theme: STAT3)"),
         (
             "These results suggest that PTEN may regulate AKT.",

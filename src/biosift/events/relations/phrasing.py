@@ -15,7 +15,7 @@ from pathlib import Path
 from biosift.text.annotations import Effect, Entity, Mark, Relation, Span
 from biosift.text.type_names import common_name
 
-WEIGHTS = Path(__file__).with_name("phrasing.json.xz")  # written by benchmarks/phrasing_fit.py
+WEIGHTS = Path(__file__).with_name("phrasing.json.xz")  # written by benchmarks/relation_fit.py
 SCALE = 100  # of the weights, which are whole numbers so that their order cannot change a sum
 
 _FARTHEST = 45  # tokens between two names
