@@ -97,7 +97,7 @@ def fit(abstracts: list[Abstract]) -> Logistic:
         for found, right in zip(each.evidence, each.right, strict=True)
         if right is not None
     ]
-    return Logistic.fit([x for x, _ in examples], [y for _, y in examples], l2=3.0, prior=PRIOR)
+    return Logistic.fit([x for x, _ in examples], [y for _, y in examples], l2=30, prior=PRIOR)
 
 
 def report(abstracts: list[Abstract]) -> None:
