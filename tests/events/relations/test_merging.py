@@ -300,6 +300,14 @@ def test_a_fall_that_was_undone_is_not_the_agents_doing():
             ],
             {"SRC decreases PTEN", "SRC increases KDR"},
         ),
+        (
+            "SRC inhibits KDR and binds PTEN.",
+            [
+                down("inhibits", each, cause="SRC")
+                for each in ("KDR", event("Binding", "binds", "PTEN"))
+            ],
+            {"SRC decreases KDR"},
+        ),
         ("SRC induced MYC target genes.", [up("induced", "MYC", cause="SRC")], set()),
     ],
 )

@@ -132,13 +132,14 @@ class EventReader:
 
     def _is_next_verb(self, event: Event, theme: Entity | Event) -> bool:
         """In "A lowered B and raised C", a model may make the second verb the first one's Theme."""
-        if not isinstance(theme, Event) or theme.score is None or theme.type not in REGULATIONS:
+        if not isinstance(theme, Event) or theme.score is None:
             return False
         first, second = self._index.get(event.trigger), self._index.get(theme.trigger)
         return (
             isinstance(first, Trigger)
             and isinstance(second, Trigger)
             and any(first.text.endswith(e) and second.text.endswith(e) for e in ("ed", "s"))
+            and not second.text.endswith(("is", "ss", "ons", "xes"))  # nouns
             and bool(_AND.search(self._text, first.end, second.start))
             and self._parts(theme, "Cause") in ([], self._parts(event, "Cause"))
         )
