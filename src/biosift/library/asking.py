@@ -15,7 +15,7 @@ from biosift.answers.wording import effect_question
 from biosift.errors import InputError
 from biosift.events.extractor import Extractor
 from biosift.files.decoding import require_valid
-from biosift.library.from_reading import Reading, as_read
+from biosift.library.from_reading import Readout, as_read
 from biosift.library.from_relations import Relating
 from biosift.library.reply import DECLINED, Citation, Reply
 from biosift.library.retrieval.effects import effect_rows
@@ -139,7 +139,7 @@ class Asker:
         # Whether sentences settle a yes or a no is better told once they have been read.
         is_worth_reading = not found.gap and (type == "yesno" or found.retrieval.odds > 0)
         if sentences and (is_worth_reading or not decline):
-            reading = Reading(self._answerer, self._trust, linker, found, sentences)
+            reading = Readout(self._answerer, self._trust, linker, found, sentences)
             reply = reading.reply(question, type, decline=decline)
         if gap := found.gap:
             said = {"note" if reply.answered else "message": gap.message}

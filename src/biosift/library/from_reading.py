@@ -24,7 +24,7 @@ PER_SIDE = 3  # sentences cited for an entry, and for each of yes and no
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Readout:
     """`sentences` are the excerpts of `found`'s snippets."""
 
     answerer: Answerer

@@ -25,14 +25,14 @@ from biosift.training.tasks.task import Example, Fit
 _NLI_SCALE = 0.4  # an NLI model is far surer of a statement than it should be of a question
 
 
-class Verdict(NamedTuple):
+class Stance(NamedTuple):
     """The targets of the network's two outputs. None leaves an output untrained."""
 
     yes: bool | None
     stated: bool | None
 
 
-class YesNoTask(QuestionTask[Verdict]):
+class YesNoTask(QuestionTask[Stance]):
     unfitted = UNFITTED
     network: PairScorer
 
@@ -73,18 +73,18 @@ class YesNoTask(QuestionTask[Verdict]):
         if recipe.lora_rank and network.pooler:  # the adapters' learning rate would wreck it
             network.pooler.requires_grad_(False)
 
-    def _verdict(self, question: Question) -> Verdict:
+    def _verdict(self, question: Question) -> Stance:
         if not self.recipe.third_class:
-            return Verdict(bool(question.yes), None)
-        return Verdict(None if question.stated is False else question.yes, question.stated)
+            return Stance(bool(question.yes), None)
+        return Stance(None if question.stated is False else question.yes, question.stated)
 
     @staticmethod
     def read(paths: Sequence[Path], recipe: YesNoRecipe, encoding: str) -> list[Question]:
         return read_questions_with(paths, encoding, lambda question: question.yes is not None)
 
-    def examples(self, random: Random) -> list[Example[Verdict]]:
+    def examples(self, random: Random) -> list[Example[Stance]]:
         """As many of yes as of no, and all that say neither. Questions are thinned evenly."""
-        sides: dict[bool | None, list[tuple[int, float, Example[Verdict]]]]
+        sides: dict[bool | None, list[tuple[int, float, Example[Stance]]]]
         sides = {True: [], False: [], None: []}
         for examples in self._questions:
             for turn, example in enumerate(self.draw(examples, random)):
@@ -93,7 +93,7 @@ class YesNoTask(QuestionTask[Verdict]):
         size = min(map(len, sides.values()))
         return [each[2] for side in sides.values() for each in sorted(side)[:size]] + unsaid
 
-    def loss(self, batch: Batch, examples: Sequence[Example[Verdict]]) -> Tensor:
+    def loss(self, batch: Batch, examples: Sequence[Example[Stance]]) -> Tensor:
         logits = self.network(batch.ids, batch.types, batch.mask)[:, 0]  # [examples, outputs]
         targets = [example.target[: logits.shape[1]] for example in examples]
         wanted = logits.new_tensor([[bool(value) for value in row] for row in targets])
