@@ -13,10 +13,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from bundle_calibration import matched_to_parent
 from bundle_data import choose_snippets, reword, slice_cg, slice_for_general, slice_genia
+from claims import scifact_documents
 from yesno_pairs import write_pairs
 
-from biosift.runtime.folder import BUNDLED, ModelFolder, is_model
+from biosift.runtime.folder import BUNDLED, ModelFolder, Settings, is_model
 from biosift.training.recipe import load_recipe, to_toml
 from biosift.training.thin import write_thin
 
@@ -108,10 +110,6 @@ STEPS = {
     "general": f"events {_CORPORA} {_CG_MORE} {_PC_MORE} runs/reworded/invented.jsonl {_GENERAL} "
     f"{_GENTLE} --epochs 2 --seed 3 --encoder runs/general-long --set learning_rate=1.2e-4 "
     + _shares("general", **_LATE | {"cg_reworded": 0.15, "pc_reworded": 0.25, "invented": 0.5}),
-    # Every parent of `cg` has seen all of CG, so a model that has not fits its events' settings.
-    "cg-sibling": f"events CG/train --dev runs/cg-slice --exclude runs/cg-slice {_SCORED} "
-    f"{_GENTLE} --encoder runs/genia --epochs 8 --set learning_rate=2.5e-4 "
-    "--set head_learning_rate=2e-3",
     "cg": f"events CG/train {_CG_MORE} {_SCORED} {_GENTLE} --encoder runs/general-long --epochs 4 "
     f"--settings-from runs/general-long --set learning_rate=1e-4 {_KEPT} "
     "--teacher runs/cg-triggers "
@@ -167,14 +165,21 @@ def expand(words: str, data: Path) -> list[str]:
     return arguments
 
 
-def _shipped(step: str) -> ModelFolder:
+def _shipped(step: str, data: Path) -> ModelFolder:
     """A taught model takes its triggers' settings from its teacher, whose doubts it has learned."""
+
+    def given(settings: Settings) -> ModelFolder:
+        changed = folder.config.settings | settings
+        return replace(folder, config=replace(folder.config, settings=changed))
+
     folder = ModelFolder.open(RUNS / step)
-    if step not in ("cg", "mlee"):
-        return folder
-    teacher = ModelFolder.open(RUNS / f"{step}-triggers")
-    settings = folder.config.settings | teacher.config.settings
-    return replace(folder, config=replace(folder.config, settings=settings))
+    if step in ("cg", "mlee"):
+        folder = given(ModelFolder.open(RUNS / f"{step}-triggers").config.settings)
+    if step == "cg":  # it and its parents have seen all of CG, so no slice is left to fit on
+        texts = [each.text for each in scifact_documents(data / "claims") if "tumor" in each.text]
+        parent = ModelFolder.open(RUNS / "general-long")
+        folder = given(matched_to_parent(folder, parent, texts[:150]))
+    return folder
 
 
 def derive_data(data: Path) -> None:
@@ -201,7 +206,7 @@ def main() -> None:
             command = [sys.executable, "-m", "biosift", "train", *expand(STEPS[step], data)]
             subprocess.run([*command, "--threads", "1", "-o", str(RUNS / step)], check=True)
         if step in _MEGABYTES:
-            kept = write_thin(_shipped(step), BUNDLED / step, _MEGABYTES[step])
+            kept = write_thin(_shipped(step, data), BUNDLED / step, _MEGABYTES[step])
             print(f"{step} keeps {kept:.0%} of its squared change from the base.")
 
 
