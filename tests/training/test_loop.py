@@ -18,7 +18,8 @@ CPU = torch.device("cpu")
 def trainer(quick, corpus, dev_corpus, questions, dev_questions):
     def make(task="triggers", checkpoint=None, recipe=None, **changes):
         chosen = load_recipe(task, recipe, quick | changes)
-        train, dev = (corpus, dev_corpus) if task == "triggers" else (questions, dev_questions)
+        is_standoff = task in ("triggers", "events")
+        train, dev = (corpus, dev_corpus) if is_standoff else (questions, dev_questions)
         data = read_data(chosen, Sources([train], [dev], exclude=[dev]))
         return loop.Trainer(make_task(chosen, data), CPU, checkpoint), data.dev
 
@@ -135,7 +136,7 @@ def test_a_loss_that_is_no_number_ends_the_run(trainer):
 def test_yes_and_no_are_balanced(trainer):
     run, _ = trainer("yesno")
     task = run.task
-    task._questions = [each for each in task._questions if each[0].target][:1] + [
-        each for each in task._questions if not each[0].target
+    task._questions = [each for each in task._questions if each[0].target.yes][:1] + [
+        each for each in task._questions if not each[0].target.yes
     ]
-    assert sorted(example.target for example in task.examples(Random(0))) == [0, 0, 1, 1]
+    assert sorted(example.target.yes for example in task.examples(Random(0))) == [0, 0, 1, 1]

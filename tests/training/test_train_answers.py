@@ -124,7 +124,7 @@ def test_a_third_class_is_added_to_a_model_and_learned_from_neutral_pairs(cli, f
     (path := tmp_path / "nli.jsonl").write_text("\n".join(map(json.dumps, pairs)))
     two, three = tmp_path / "two", tmp_path / "three"
     assert cli("train", "yesno", path, "-o", two, *flags, "--epochs=0").status == 0
-    more = ["--encoder", two, "--set", "third_class=true", "--epochs=20"]
+    more = ["--encoder", two, "--set", "third_class=true", "--epochs=60"]
     assert cli("train", "yesno", path, "-o", three, *flags, *more).status == 0
 
     def said(model, verb):

@@ -119,12 +119,13 @@ def test_an_events_text_stays_text(report, denial):
 def test_filters_and_scores_stay_in_sight(report, article, width, height):
     page = report(*[article] * 40)
     page.set_viewport_size({"width": width, "height": height})
-    page.evaluate("scrollTo(0, 1500)")
+    page.locator("article").nth(20).scroll_into_view_if_needed()
     if width < 900:
         page.wait_for_selector("#score", state="hidden")
         page.click("#more > summary")
     for control in ("#words", "#score", "#none"):
         assert 0 <= page.locator(control).bounding_box()["y"] < height - 20
-    assert page.evaluate("scrollY > 1000 && document.body.scrollWidth <= innerWidth")
+    assert page.evaluate("scrollY") > 1000
+    assert page.evaluate("document.body.scrollWidth") <= width
     drawn = "getComputedStyle(document.querySelector('mark i'), '::after').content"
     assert page.evaluate(drawn) == '"0.98"'

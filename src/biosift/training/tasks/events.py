@@ -103,13 +103,12 @@ class EventTask(TaggingTask[Annotated, Gold]):
         possible = torch.from_numpy(np.concatenate([self._possible(gold, 0) for gold in golds]))
         named = torch.from_numpy(np.concatenate([self._possible(gold, 1) for gold in golds]))
         possible, named = possible.to(words.device), named.to(words.device)
-        loss: Tensor = self._trigger_loss(states, emissions, possible, golds)
+        triggers: Tensor = self._trigger_loss(states, emissions, possible, golds)
         allowed = entity_emissions.masked_fill(~named, -torch.inf)
-        loss = loss + self.recipe.entity_weight * (
-            entity_emissions.logsumexp(1).sum() - allowed.logsumexp(1).sum()
-        )
+        entities = entity_emissions.logsumexp(1).sum() - allowed.logsumexp(1).sum()
+        tags: Tensor = triggers + self.recipe.entity_weight * entities
         wrong = (emissions.detach().softmax(1) * ~possible)[:, 1::2].cpu().numpy()
-        return loss.add(self._event_loss(words, wrong, golds), alpha=self.recipe.argument_weight)
+        return tags.add(self._event_loss(words, wrong, golds), alpha=self.recipe.argument_weight)
 
     def _forward(
         self, batch: Batch, examples: Sequence[Example[Gold]]
